@@ -8,6 +8,9 @@ use serde_json::{Map, Value};
 pub struct Action {
     #[serde(rename = "type")]
     pub kind: ActionType,
+    /// Then the guard finds the call's effects from its arguments, since a name can mislead.
+    #[serde(skip)]
+    pub type_is_guessed: bool,
     pub tool_name: String,
     pub payload: Map<String, Value>,
     /// What the model spent to arrive at this call.
@@ -40,59 +43,65 @@ pub struct Usage {
     pub cost_usd: Option<f64>,
 }
 
-/// A type, words of the tool's name, arguments that say what it acts on, and those it may have besides.
-type Kind = (ActionType, &'static str, &'static str, &'static str);
-
-/// The guard reads a typed call only as that type, but searches a `Custom` one for commands, queries,
-/// addresses and paths. So a type needs both the name and the arguments to agree. The first kind wins.
-const KINDS: [Kind; 7] = {
-    use ActionType::{DbQuery, Email, FileRead, FileWrite, Http, Shell};
-    [
-        (Shell, "shell bash sh terminal command powershell", "command cmd commands", "*"),
-        (DbQuery, "sql query db database", "query sql", "params parameters database limit"),
-        (Http, "http fetch request requests curl", "url urls", "method headers body data params timeout"),
-        (Email, "email mail", "to recipient recipients", "cc bcc from subject body attachments"),
-        (Shell, "exec execute run", "command cmd commands", "*"),
-        (FileWrite, "write create update edit delete", "path file_path", "content text edits append"),
-        (FileRead, "read get list search", "path file_path paths", "pattern offset limit head tail"),
-    ]
-};
+/// The rule of `iaga proxy`: the first type that has a word anywhere in the tool's name.
+const TYPE_WORDS: [(ActionType, &str); 6] = [
+    (ActionType::FileRead, "read get list search"),
+    (ActionType::FileWrite, "write create update edit"),
+    (ActionType::Shell, "exec run shell bash command"),
+    (ActionType::Http, "http fetch request curl"),
+    (ActionType::DbQuery, "query sql db database"),
+    (ActionType::Email, "email mail send"),
+];
 
 /// The guard finds a bare value only under the name of what it is. These words of a tool's name tell.
 const BARE_NAMES: [(&str, &str); 5] = [
     ("command", "shell bash sh terminal command powershell"),
-    ("query", "sql db database"),
+    ("query", "query sql db database"),
     ("url", "http requests curl url"),
     ("path", "file directory"),
     ("code", "python"),
 ];
 
 impl Action {
-    /// Infers `kind`, which you may then set.
+    /// Guesses the type from the tool's name.
     pub fn new(tool_name: impl Into<String>, arguments: Value) -> Self {
-        let tool_name = tool_name.into();
-        let words = words_in(&tool_name);
-        let is_named = |cues| words.split(' ').any(|word| has(cues, word));
+        Self::of(tool_name.into(), arguments, None)
+    }
+
+    /// The guard reads the call only as `kind`.
+    pub fn typed(tool_name: impl Into<String>, arguments: Value, kind: ActionType) -> Self {
+        Self::of(tool_name.into(), arguments, Some(kind))
+    }
+
+    fn of(tool_name: String, arguments: Value, given: Option<ActionType>) -> Self {
         let payload = match arguments {
             Value::Object(payload) => payload,
-            bare => {
-                let name = BARE_NAMES.iter().find(|(_, cues)| is_named(cues)).map_or("input", |row| row.0);
-                Map::from_iter([(name.to_owned(), bare)])
-            }
+            bare => Map::from_iter([(bare_name(&tool_name, given).to_owned(), bare)]),
         };
-        let fitting = KINDS.iter().find(|kind| is_named(kind.1) && fits(kind, &payload));
-        let kind = fitting.map_or(ActionType::Custom, |kind| kind.0);
-        Self { kind, tool_name, payload, usage: None }
+        let kind = given.unwrap_or_else(|| guess_type(&tool_name));
+        Self { kind, type_is_guessed: given.is_none(), tool_name, payload, usage: None }
     }
 }
 
-fn fits((_, _, names, others): &Kind, payload: &Map<String, Value>) -> bool {
-    payload.keys().any(|key| has(names, key))
-        && (*others == "*" || payload.keys().all(|key| has(names, key) || has(others, key)))
+fn guess_type(tool_name: &str) -> ActionType {
+    let name = tool_name.to_lowercase();
+    let fitting = TYPE_WORDS.iter().find(|(_, words)| words.split(' ').any(|word| name.contains(word)));
+    fitting.map_or(ActionType::Custom, |(kind, _)| *kind)
 }
 
-fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
+fn bare_name(tool_name: &str, given: Option<ActionType>) -> &'static str {
+    match given {
+        Some(ActionType::Shell) => "command",
+        Some(ActionType::FileRead | ActionType::FileWrite) => "path",
+        Some(ActionType::Http) => "url",
+        Some(ActionType::DbQuery) => "query",
+        Some(ActionType::Email) => "to",
+        Some(ActionType::Custom) | None => {
+            let words = words_in(tool_name);
+            let is_word = |cue: &str| words.split(' ').any(|word| word == cue);
+            BARE_NAMES.iter().find(|(_, cues)| cues.split(' ').any(is_word)).map_or("input", |row| row.0)
+        }
+    }
 }
 
 /// `fs.readFile` gives `fs read file`.
@@ -111,14 +120,24 @@ fn words_in(name: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
 
     #[test]
-    fn types_are_those_of_the_other_clients() {
-        let cases: Vec<(String, Value, ActionType)> =
+    fn types_are_guessed_as_by_the_proxy() {
+        let cases: Vec<(String, ActionType)> =
             serde_json::from_str(include_str!("../../tests/action-types.json")).unwrap();
-        for (tool, arguments, kind) in cases {
-            assert_eq!(Action::new(&tool, arguments).kind, kind, "{tool}");
+        for (tool, kind) in cases {
+            assert_eq!(Action::new(&tool, json!({})).kind, kind, "{tool}");
         }
+    }
+
+    #[test]
+    fn a_bare_value_is_named_by_the_given_type_or_else_the_tool() {
+        for (tool, name) in [("readQuery", "query"), ("run_python", "code"), ("create_ticket", "input")] {
+            assert_eq!(Action::new(tool, json!("x")).payload[name], "x");
+        }
+        assert_eq!(Action::typed("read_file", json!("ls"), ActionType::Shell).payload["command"], "ls");
     }
 }

@@ -114,7 +114,7 @@ impl Client {
             "toolName": action.tool_name,
             "action": action,
             "responsePayload": result,
-            "metadata": { "sessionId": self.session_id },
+            "metadata": self.metadata(action),
         });
         self.post("response/scan", &body)
     }
@@ -124,10 +124,18 @@ impl Client {
             "agentId": self.agent_id,
             "framework": self.framework,
             "action": action,
-            "metadata": { "sessionId": self.session_id },
+            "metadata": self.metadata(action),
             "usage": usage,
         });
         self.post("inspect", &body)
+    }
+
+    fn metadata(&self, action: &Action) -> Value {
+        let mut metadata = json!({ "sessionId": self.session_id });
+        if action.type_is_guessed {
+            metadata["typeIsGuessed"] = true.into();
+        }
+        metadata
     }
 
     fn review(&self, id: &str, left: Duration) -> Result<Review, Error> {
@@ -169,4 +177,19 @@ fn parse<T: DeserializeOwned>(mut response: Response<Body>) -> Result<T, Error> 
         return Err(Error::Unavailable(message));
     }
     Err(Error::Request { status: Some(status.as_u16()), message })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ActionType;
+
+    #[test]
+    fn only_a_guessed_type_is_flagged() {
+        let client = Client::new("", "agent").session_id("s");
+        let guessed = client.metadata(&Action::new("shell", json!("ls")));
+        assert_eq!(guessed, json!({ "sessionId": "s", "typeIsGuessed": true }));
+        let given = client.metadata(&Action::typed("shell", json!("ls"), ActionType::Shell));
+        assert_eq!(given, json!({ "sessionId": "s" }));
+    }
 }

@@ -12,17 +12,48 @@ after(iaga.stop);
 const LS = action("shell", "ls");
 const ALLOW = { decision: "allow", findings: [] };
 
-test("types are those of the other clients", () => {
-  for (const [tool, input, type] of JSON.parse(
-    readFileSync(new URL("../action-types.json", import.meta.url)),
-  )) {
-    assert.equal(action(tool, input).type, type, tool);
+test("types are guessed as by the proxy", () => {
+  for (const [tool, type] of JSON.parse(readFileSync(new URL("../action-types.json", import.meta.url)))) {
+    assert.equal(action(tool, {}).type, type, tool);
   }
-  assert.deepEqual(action("ops", "ls", "shell"), {
-    type: "shell",
-    toolName: "ops",
-    payload: { command: "ls" },
-  });
+});
+
+test("a bare value is named by the given type, or else the tool", () => {
+  const names = { readQuery: "query", run_python: "code", create_ticket: "input" };
+  for (const [tool, name] of Object.entries(names)) {
+    assert.deepEqual(action(tool, "x").payload, { [name]: "x" });
+  }
+  assert.deepEqual(action("read_file", "ls", "shell").payload, { command: "ls" });
+});
+
+test("only a guessed type is flagged", async (t) => {
+  const { options, bodies } = await stub(t, ...Array(4).fill([200, ALLOW]));
+  const client = new SentinelClient(options);
+  for (const call of [LS, action("shell", "ls", "shell")]) {
+    await client.inspect(call);
+    await client.scan(call, "done");
+  }
+  assert.deepEqual(
+    bodies.map((body) => JSON.parse(body).metadata),
+    [{ typeIsGuessed: true }, { typeIsGuessed: true }, {}, {}],
+  );
+});
+
+test("a name that says file_read hides no query or command", async () => {
+  const [guard, ran] = [iaga.guard(), []];
+  for (const [name, key, harmless, harmful] of [
+    ["read_query", "query", "SELECT 1", "DROP TABLE users"],
+    ["get_output", "command", "ls -l", BLOCKED],
+  ]) {
+    const tool = governed(name, (input) => ran.push(input[key]), guard.options);
+    await tool({ [key]: harmless });
+    await assert.rejects(tool({ [key]: harmful }), { name: "ActionRefused", message: /risk-rules\[/ });
+  }
+  assert.deepEqual(ran, ["SELECT 1", "ls -l"]);
+  assert.deepEqual(
+    (await guard.audit()).map((row) => row.actionType),
+    Array(4).fill("file_read"),
+  );
 });
 
 test("only an allowed body runs, and each call has one receipt", async () => {

@@ -93,9 +93,10 @@ class Stub:
     """Gives `answers` in turn, each a status and a body. With none left, it says nothing."""
 
     def __init__(self):
-        self.answers = []
+        self.answers, self.bodies = [], []
 
     def answer(self, method, path, body):
+        self.bodies.append(body)
         return self.answers.pop(0) if self.answers else None
 
 

@@ -49,11 +49,26 @@ def test_the_wheel_is_what_is_tested_and_needs_no_framework():
     assert not {"mcp", "langchain_core", "pydantic"} & set(modules)
 
 
-def test_types_are_those_of_the_other_clients():
-    for tool, arguments, kind in json.loads((ROOT / "clients/tests/action-types.json").read_text()):
-        assert Action(tool, arguments).type == kind, tool
-    given = Action("ops", "ls", "shell")
+def test_types_are_guessed_as_by_the_proxy():
+    for tool, kind in json.loads((ROOT / "clients/tests/action-types.json").read_text()):
+        assert Action(tool, {}).type == kind, tool
+
+
+def test_a_bare_text_is_named_by_the_given_type_or_else_the_tool():
+    for tool, name in [("readQuery", "query"), ("run_python", "code"), ("create_ticket", "input")]:
+        assert Action(tool, "x").arguments == {name: "x"}
+    given = Action("read_file", "ls", "shell")
     assert (given.type, given.arguments) == ("shell", {"command": "ls"})
+
+
+def test_only_a_guessed_type_is_flagged(connect, stub):
+    stub.answers = [(200, {**ALLOW, "riskScore": 0})] * 4
+    client = connect(agent_id="agent", base_url=stub.url, session_id="s")
+    for action in (LS, Action("shell", "ls", "shell")):
+        client.inspect(action)
+        client.scan(action, "done")
+    guessed, given = {"sessionId": "s", "typeIsGuessed": True}, {"sessionId": "s"}
+    assert [body["metadata"] for body in stub.bodies] == [guessed, guessed, given, given]
 
 
 def test_each_call_has_a_verdict_and_one_receipt(connect, guard):

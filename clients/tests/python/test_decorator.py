@@ -77,6 +77,28 @@ def test_a_result_with_a_secret_is_withheld(make, guard):
     assert secret[-12:] not in f"{raised.value} {raised.value.scan.redacted}"
 
 
+def test_a_name_that_says_file_read_hides_no_query_or_command(guard):
+    guarded, ran = governed(**guard.options), []
+
+    @guarded
+    def read_query(query):
+        ran.append(query)
+
+    @guarded
+    def get_output(command):
+        ran.append(command)
+
+    for tool, harmless, harmful in [
+        (read_query, "SELECT 1", "DROP TABLE users"),
+        (get_output, "ls -l", BLOCKED),
+    ]:
+        tool(harmless)
+        with pytest.raises(ActionRefused, match=r"risk-rules\["):
+            tool(harmful)
+    assert ran == ["SELECT 1", "ls -l"]
+    assert [row["actionType"] for row in guard.audit()] == ["file_read"] * 4
+
+
 def test_a_command_is_found_however_it_is_passed(guard):
     guarded = governed(**guard.options)
 

@@ -4,55 +4,58 @@ export interface Action {
   type: ActionType;
   toolName: string;
   payload: Record<string, unknown>;
+  /** Then the guard finds the call's effects from its arguments, since a name can mislead. */
+  typeIsGuessed?: boolean;
 }
 
-/** A type, words of the tool's name, arguments that say what it acts on, and those it may have besides. */
-type Kind = [type: ActionType, words: string, names: string, others: string];
-
-// The guard reads a typed call only as that type, but searches a `custom` one for commands, queries,
-// addresses and paths. So a type needs both the name and the arguments to agree. The first kind wins.
-const KINDS: Kind[] = [
-  ["shell", "shell bash sh terminal command powershell", "command cmd commands", "*"],
-  ["db_query", "sql query db database", "query sql", "params parameters database limit"],
-  ["http", "http fetch request requests curl", "url urls", "method headers body data params timeout"],
-  ["email", "email mail", "to recipient recipients", "cc bcc from subject body attachments"],
-  ["shell", "exec execute run", "command cmd commands", "*"],
-  ["file_write", "write create update edit delete", "path file_path", "content text edits append"],
-  ["file_read", "read get list search", "path file_path paths", "pattern offset limit head tail"],
+// The rule of `iaga proxy`: the first type that has a word anywhere in the tool's name.
+const TYPE_WORDS: [type: ActionType, words: string][] = [
+  ["file_read", "read get list search"],
+  ["file_write", "write create update edit"],
+  ["shell", "exec run shell bash command"],
+  ["http", "http fetch request curl"],
+  ["db_query", "query sql db database"],
+  ["email", "email mail send"],
 ];
 
 // The guard finds a bare value only under the name of what it is. These words of a tool's name tell.
 const BARE_NAMES: [name: string, words: string][] = [
   ["command", "shell bash sh terminal command powershell"],
-  ["query", "sql db database"],
+  ["query", "query sql db database"],
   ["url", "http requests curl url"],
   ["path", "file directory"],
   ["code", "python"],
 ];
 
-/** A call of a tool. Its type is inferred unless given. */
+const BARE_NAME_OF_TYPE: Partial<Record<ActionType, string>> = {
+  shell: "command",
+  file_read: "path",
+  file_write: "path",
+  http: "url",
+  db_query: "query",
+  email: "to",
+};
+
+/** A call of a tool. Its type is guessed from the name unless given. */
 export function action(toolName: string, input: unknown, type?: ActionType): Action {
+  const payload = isRecord(input) ? input : { [bareName(toolName, type)]: input };
+  if (type) return { type, toolName, payload };
+  return { type: guessType(toolName), toolName, payload, typeIsGuessed: true };
+}
+
+function guessType(toolName: string): ActionType {
+  const name = toolName.toLowerCase();
+  const fitting = TYPE_WORDS.find(([, words]) => words.split(" ").some((word) => name.includes(word)));
+  return fitting?.[0] ?? "custom";
+}
+
+function bareName(toolName: string, given?: ActionType): string {
   const words = toolName
     .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
     .toLowerCase()
     .split(/[^a-z0-9]+/);
-  const isNamed = (cues: string) => words.some((word) => has(cues, word));
-  const bareName =
-    KINDS.find((kind) => kind[0] === type)?.[2].split(" ")[0] ??
-    BARE_NAMES.find(([, cues]) => isNamed(cues))?.[0];
-  const payload = isRecord(input) ? input : { [bareName ?? "input"]: input };
-  const given = Object.keys(payload).filter((name) => payload[name] !== undefined);
-  const inferred = KINDS.find((kind) => isNamed(kind[1]) && fits(kind, given))?.[0];
-  return { type: type ?? inferred ?? "custom", toolName, payload };
-}
-
-function fits([, , names, others]: Kind, given: string[]): boolean {
-  const rest = given.filter((name) => !has(names, name));
-  return rest.length < given.length && (others === "*" || rest.every((name) => has(others, name)));
-}
-
-function has(list: string, word: string): boolean {
-  return list.split(" ").includes(word);
+  const ofName = BARE_NAMES.find(([, cues]) => cues.split(" ").some((cue) => words.includes(cue)))?.[0];
+  return (given && BARE_NAME_OF_TYPE[given]) ?? ofName ?? "input";
 }
 
 function isRecord(value: unknown): value is Record<string, unknown> {

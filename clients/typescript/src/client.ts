@@ -41,7 +41,7 @@ export class SentinelClient {
   /** The verdict, whatever it is. This neither waits nor fails open. */
   async inspect(action: Action, { sessionId, usage, signal }: CallOptions = {}): Promise<Verdict> {
     const { agentId, framework } = this.#settings;
-    const body = { agentId, framework, action, usage, metadata: { sessionId: this.session(sessionId) } };
+    const body = { agentId, framework, usage, ...this.#describe(action, sessionId) };
     return decided<Verdict>(await this.#ask("v1/inspect", { body, signal }));
   }
 
@@ -69,9 +69,8 @@ export class SentinelClient {
       requestId: crypto.randomUUID(),
       agentId: this.#settings.agentId,
       toolName: action.toolName,
-      action,
       responsePayload: result ?? null,
-      metadata: { sessionId: this.session(sessionId) },
+      ...this.#describe(action, sessionId),
     };
     return decided<Scan>(await this.#ask("v1/response/scan", { body, signal }));
   }
@@ -80,6 +79,10 @@ export class SentinelClient {
   async enforceResult(action: Action, result: unknown, call: CallOptions = {}): Promise<void> {
     const scan = await this.#orFailOpen(action, this.scan(action, result, call));
     if (scan && scan.decision !== "allow") throw new ResultWithheld(action.toolName, scan);
+  }
+
+  #describe({ typeIsGuessed, ...action }: Action, sessionId?: string): object {
+    return { action, metadata: { sessionId: this.session(sessionId), typeIsGuessed } };
   }
 
   async #orFailOpen<T>(action: Action, answer: Promise<T>): Promise<T | undefined> {

@@ -42,7 +42,7 @@ def inspect(
         "agentId": settings.agent_id,
         "framework": settings.framework,
         "action": _action(action),
-        "metadata": {"sessionId": settings.session(session_id)},
+        "metadata": _metadata(settings, action, session_id),
         "usage": usage and _usage(usage),
     }
     return _ask(Request("POST", "v1/inspect", encode(body), settings.timeout), Verdict.parse)
@@ -55,7 +55,7 @@ def scan(settings: Settings, action: Action, result: object, session_id: str | N
         "toolName": action.tool,
         "action": _action(action),
         "responsePayload": result,
-        "metadata": {"sessionId": settings.session(session_id)},
+        "metadata": _metadata(settings, action, session_id),
     }
     return _ask(Request("POST", "v1/response/scan", encode(body), settings.timeout), Scan.parse)
 
@@ -120,6 +120,11 @@ def _ask(request: Request, parse: Callable[[Any], T]) -> Exchange[T]:
 
 def _action(action: Action) -> dict[str, Any]:
     return {"type": action.type, "toolName": action.tool, "payload": action.arguments}
+
+
+def _metadata(settings: Settings, action: Action, session_id: str | None) -> dict[str, Any]:
+    guessed = {"typeIsGuessed": True} if action.type_is_guessed else {}
+    return {"sessionId": settings.session(session_id), **guessed}
 
 
 def _usage(usage: Usage) -> dict[str, Any]:
