@@ -4,8 +4,12 @@ import json
 
 
 class FakeLetta:
-    def __init__(self, *rounds):
-        """Each round is the arguments of the `shell` calls that the model makes at once."""
+    def __init__(self, *rounds, results=()):
+        """Each round is the arguments of the `shell` calls that the model makes at once.
+
+        Approved calls return `results` in turn, and then "done".
+        """
+        self.results = iter(results)
         self.rounds = list(rounds)
         self.needs_approval = False
         self.pending = None
@@ -42,15 +46,28 @@ class FakeLetta:
                 self.ran.append(json.loads(waiting[approval["tool_call_id"]]["arguments"])["command"])
             else:
                 self.reasons.append(approval["reason"])
+        returned = [self.report(approvals)] if approvals else []
         while self.rounds and not self.needs_approval:
             self.ran += [json.loads(arguments)["command"] for arguments in self.rounds.pop(0)]
         self.pending = self.request(self.rounds.pop(0)) if self.rounds else None
         last = self.pending or {"id": "m", "message_type": "assistant_message", "content": "Done."}
         return 200, {
-            "messages": [last],
+            "messages": [*returned, last],
             "stop_reason": {"stop_reason": "requires_approval" if self.pending else "end_turn"},
             "usage": {"prompt_tokens": 100, "completion_tokens": 10},
         }
+
+    def report(self, approvals):
+        returns = [
+            {
+                "tool_call_id": approval["tool_call_id"],
+                "status": "success" if approval["approve"] else "error",
+                "tool_return": next(self.results, "done") if approval["approve"] else approval["reason"],
+            }
+            for approval in approvals
+        ]
+        header = {"id": "m", "date": "2026-01-01T00:00:00Z", "message_type": "tool_return_message"}
+        return header | returns[0] | ({"tool_returns": returns} if len(returns) > 1 else {})
 
     @staticmethod
     def request(several):

@@ -1,9 +1,9 @@
 import pytest
 from fake_letta import FakeLetta, commands
 from letta_client import Letta
-from support import BLOCKED, REVIEWED, serving
+from support import BLOCKED, REVIEWED, leak, serving
 
-from iaga_sentinel import RequestError, SentinelError
+from iaga_sentinel import RequestError, ResultWithheld, SentinelError
 from iaga_sentinel_letta import SentinelLetta
 
 
@@ -36,6 +36,21 @@ def test_a_4xx_raises_and_the_next_turn_settles_what_it_left(guard):
     assert fake.ran == []
     send(fake, **guard.options)
     assert fake.ran == ["ls"]
+
+
+def test_only_the_result_of_an_approved_call_is_scanned(guard):
+    fake = FakeLetta(commands("ls", BLOCKED), commands("pwd"))
+    assert send(fake, **guard.options, scan_results=True)[-1].content == "Done."
+    assert guard.receipts("agent-1") == ["allow", "block", "allow", "allow", "allow"]
+
+
+def test_a_result_with_a_secret_ends_the_turn_once_all_are_scanned(guard):
+    results = [leak(), [{"type": "text", "text": leak()}]]
+    fake = FakeLetta(commands("ls", "pwd"), commands("date"), results=results)
+    with pytest.raises(ResultWithheld):
+        send(fake, **guard.options, scan_results=True)
+    assert fake.ran == ["ls", "pwd"]
+    assert guard.receipts("agent-1") == ["allow", "allow", "block", "block"]
 
 
 def test_unreadable_arguments_are_denied(guard):

@@ -4,12 +4,12 @@ Letta runs tools on its own server, and stops before those that require approval
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Unpack
 
 from letta_client import Letta
-from letta_client.types import AgentState
-from letta_client.types.agents import ApprovalRequestMessage, LettaResponse, Message
+from letta_client.types import AgentState, ToolReturnMessage
+from letta_client.types.agents import ApprovalRequestMessage, LettaResponse, Message, ToolReturn
 from letta_client.types.agents.approval_return_param import ApprovalReturnParam
 
 from iaga_sentinel import (
@@ -17,6 +17,7 @@ from iaga_sentinel import (
     ActionRefused,
     ActionType,
     Options,
+    ResultWithheld,
     SentinelClient,
     SentinelError,
     Unavailable,
@@ -34,8 +35,6 @@ class SentinelLetta:
     def __init__(
         self, letta: Letta, *, action_types: dict[str, ActionType] | None = None, **options: Unpack[Options]
     ) -> None:
-        if options.get("scan_results"):
-            raise ValueError("scan_results cannot work: Letta shows a result to the model before we get it")
         options.setdefault("agent_id", variable("AGENT_ID") or "letta-agent")
         options.setdefault("framework", "letta")
         options.setdefault("fail_closed", True)
@@ -70,29 +69,54 @@ class SentinelLetta:
         while calls := _requested_calls(latest):
             if (rounds := rounds + 1) > max_rounds:
                 raise SentinelError(f"the agent still calls tools after max_rounds={max_rounds}")
-            approvals = [self._answer(agent, call_id, *call) for call_id, call in calls.items()]
+            actions = {call_id: self._action(*call) for call_id, call in calls.items()}
+            approvals = [self._answer(agent, call_id, action) for call_id, action in actions.items()]
             response = self._letta.agents.messages.create(
                 agent.id, messages=[{"type": "approval", "approvals": approvals}]
             )
             self._count(agent, response)
+            if self.client.settings.scan_results:
+                approved = {
+                    each["tool_call_id"]: actions[each["tool_call_id"]]
+                    for each in approvals
+                    if each["approve"]
+                }
+                self._scan(agent, approved, response.messages)
             latest = response.messages
             messages += response.messages
         return messages
 
-    def _answer(self, agent: AgentState, call_id: str, tool: str, arguments: str) -> ApprovalReturnParam:
-        denial: ApprovalReturnParam = {"type": "approval", "tool_call_id": call_id, "approve": False}
+    def _action(self, tool: str, arguments: str) -> Action | None:
         try:
             parsed = json.loads(arguments or "{}")
         except ValueError:
-            parsed = None
-        if not tool or not isinstance(parsed, dict):
+            return None
+        return (
+            Action(tool, parsed, self._action_types.get(tool)) if tool and isinstance(parsed, dict) else None
+        )
+
+    def _answer(self, agent: AgentState, call_id: str, action: Action | None) -> ApprovalReturnParam:
+        denial: ApprovalReturnParam = {"type": "approval", "tool_call_id": call_id, "approve": False}
+        if not action:
             return {**denial, "reason": "iaga needs a tool's name, and its arguments as a JSON object."}
-        action = Action(tool, parsed, self._action_types.get(tool))
         try:
             self.client.enforce(action, session_id=agent.id, usage=self._meter.take(agent.id))
         except (ActionRefused, Unavailable) as refusal:
             return {**denial, "reason": str(refusal)}
         return {**denial, "approve": True}
+
+    def _scan(self, agent: AgentState, approved: dict[str, Action | None], messages: list[Message]) -> None:
+        """The model has read them all, so the session must learn of each before one ends the turn."""
+        withheld = []
+        for returned in _returns(messages):
+            if action := approved.get(returned.tool_call_id):
+                result = [_text(returned), returned.stdout, returned.stderr]
+                try:
+                    self.client.enforce_result(action, result, session_id=agent.id)
+                except ResultWithheld as refusal:
+                    withheld.append(refusal)
+        if withheld:
+            raise withheld[0]
 
     def _count(self, agent: AgentState, response: LettaResponse) -> None:
         counts = response.usage
@@ -106,6 +130,19 @@ class SentinelLetta:
                 cache_write_tokens=counts.cache_write_tokens or 0,
             )
             self._meter.add(agent.id, usage)
+
+
+def _returns(messages: Iterable[Message]) -> Iterator[ToolReturn | ToolReturnMessage]:
+    for message in messages:
+        if isinstance(message, ToolReturnMessage):
+            # The message's own fields repeat the first of them, or stand alone.
+            yield from message.tool_returns or (message,)
+
+
+def _text(returned: ToolReturn | ToolReturnMessage) -> str:
+    """Without its images."""
+    parts = returned.tool_return
+    return parts if isinstance(parts, str) else "\n".join(getattr(part, "text", "") for part in parts)
 
 
 def _requested_calls(messages: Iterable[Message]) -> dict[str, tuple[str, str]]:
