@@ -7,7 +7,7 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use crate::bytes::{Bytes, is_base64};
 use crate::kind::{self, Category};
-use crate::{Match, matches, personal};
+use crate::{Match, matches, personal, samples};
 
 /// A word this long is tried as base64.
 pub const MIN_WORD: usize = 16;
@@ -49,7 +49,9 @@ pub fn look_through(source: &[u8], find: impl FnOnce(&[u8]) -> Vec<Match>) -> Op
     let decoded = decode(source);
     let mut found = find(&decoded);
     personal::drop_unannounced_ssns(&decoded, &mut found);
-    let kinds = matches::unite(found).into_iter().map(|found| found.kind);
+    let mut found = matches::unite(found);
+    samples::drop_declared(&decoded, &mut found);
+    let kinds = found.into_iter().map(|found| found.kind);
     let kind = kinds.reduce(|first, next| match (first.category, next.category) {
         _ if first == next => first,
         (Category::Credential, _) | (_, Category::Credential) => &kind::SEVERAL,

@@ -63,7 +63,7 @@ impl Escaping {
         }
     }
 
-    fn decode(self, source: &[u8]) -> Vec<u8> {
+    pub fn decode(self, source: &[u8]) -> Vec<u8> {
         let mut decoded = Vec::with_capacity(source.len());
         let (lead, mut at) = (self.lead(), 0);
         loop {

@@ -22,6 +22,7 @@ mod names;
 mod pass;
 mod personal;
 mod private_keys;
+mod samples;
 mod shape;
 mod tables;
 mod urls;
@@ -70,5 +71,7 @@ fn finish(text: &str, mut found: Vec<Match>) -> Vec<Match> {
         secret.start = text.floor_char_boundary(secret.start);
         secret.end = text.ceil_char_boundary(secret.end);
     }
-    matches::unite(found)
+    let mut found = matches::unite(found);
+    samples::drop_declared(text.as_bytes(), &mut found);
+    found
 }

@@ -65,7 +65,7 @@ impl Tally<'_> {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Carrier {
+pub enum Carrier {
     Plain,
     Json,
     JsonInJson,
@@ -73,10 +73,10 @@ enum Carrier {
     Base64,
 }
 
-const CARRIERS: [Carrier; 6] =
+pub const CARRIERS: [Carrier; 6] =
     [Carrier::Plain, Carrier::Json, Carrier::Json, Carrier::JsonInJson, Carrier::Percent, Carrier::Base64];
 
-fn is_judged_right(Sample { text, secret }: &Sample, carrier: Carrier) -> bool {
+pub fn is_judged_right(Sample { text, secret }: &Sample, carrier: Carrier) -> bool {
     // A text that is JSON stands for a whole payload.
     let payload = |text: &str| serde_json::from_str(text).ok().filter(serde_json::Value::is_object);
     let carried = match carrier {

@@ -2,4 +2,5 @@
 
 mod accuracy;
 mod properties;
+mod samples;
 mod template;
