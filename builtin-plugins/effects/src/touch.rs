@@ -4,7 +4,7 @@ use iaga_plugin_sdk::{Details, EffectKind, Target, files, paths, traits};
 
 use crate::analysis::{Analysis, Machine};
 use crate::found::Draft;
-use crate::unknown::{ANY_NAME, Origin, SOME, Shape, admit, is_known, is_placeholder, tidy};
+use crate::unknown::{ANY_NAME, EVERY_LISTED, Origin, SOME, Shape, admit, is_known, is_placeholder, tidy};
 
 const MAX_PATH_BYTES: usize = 4096;
 const MAX_MATCHES: usize = 100;
@@ -178,7 +178,8 @@ impl Analysis<'_> {
             draft.details.within = folder.map(|end| self.follow(&joined[..=end].replace(SOME, ""), true));
             return indexes.push(self.report(draft));
         }
-        let (partial, joined) = (joined.contains(SOME), joined.replace(SOME, ""));
+        let emptied = joined.strip_suffix(EVERY_LISTED).filter(|_| touch.kind == EffectKind::Delete);
+        let (partial, joined) = (emptied.unwrap_or(&joined).contains(SOME), joined.replace(SOME, ""));
         let spelled = paths::normalize(&joined);
         if is_stream(&spelled) {
             return;
@@ -255,6 +256,11 @@ impl Analysis<'_> {
 /// A pattern for files under `folder` that a program picks by itself.
 pub fn somewhere_in(folder: &str) -> String {
     format!("{}/**/{ANY_NAME}", folder.trim_end_matches('/'))
+}
+
+/// A pattern for all the files under `folder` that git does not ignore.
+pub fn listed_in(folder: &str) -> String {
+    format!("{}/{EVERY_LISTED}", folder.trim_end_matches('/'))
 }
 
 pub fn is_stream(path: &str) -> bool {

@@ -15,6 +15,9 @@ pub const ANYTHING: &str = "\u{F0000}";
 pub const SOME: char = '\u{FDD0}';
 /// Unknown text that holds no slash, such as a process id or a date.
 pub const ANY_NAME: &str = "*\u{FDD0}";
+/// Ends the pattern of a listing that leaves out only what git ignores. To read these files is to read
+/// some of a folder, but to delete them is to lose it.
+pub const EVERY_LISTED: &str = "**/\u{FDD0}*";
 
 #[derive(Clone, Default)]
 pub struct Unknown {

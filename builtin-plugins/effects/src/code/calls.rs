@@ -53,7 +53,7 @@ impl Reader<'_, '_, '_> {
             Does::Evaluate => {
                 self.printed += &self.analysis.run_code(self.language, &first, self.arguments, "")
             }
-            Does::Fetch => return self.fetch(&first, arguments),
+            Does::Fetch => return self.fetch(function, &first, arguments),
             Does::Download => {
                 let content = self.analysis.connect(&first, "");
                 self.analysis.save(&second, &content, false);

@@ -106,7 +106,9 @@ pub fn lookup(module: &str, function: &str, language: Language) -> Option<Does> 
         }
         "fetch" if is_bare => Does::Fetch,
         "urlopen" => Does::Fetch,
-        "get" | "post" | "put" | "patch" | "post_form" | "Request" if is_among(web, module) => Does::Fetch,
+        "get" | "post" | "put" | "patch" | "delete" | "post_form" | "Request" if is_among(web, module) => {
+            Does::Fetch
+        }
         "urlretrieve" => Does::Download,
         "socket" | "create_connection" | "createConnection" | "HTTPConnection" | "HTTPSConnection"
         | "fsockopen" => Does::Socket,

@@ -5,7 +5,7 @@ use iaga_plugin_sdk::paths;
 use super::Language;
 use super::reader::Reader;
 use super::value::{Items, Value};
-use crate::programs::is_among;
+use crate::programs::{Request, is_among};
 
 impl Reader<'_, '_, '_> {
     pub fn shell(&mut self, command: &str) -> Value {
@@ -55,22 +55,28 @@ impl Reader<'_, '_, '_> {
         Value::Text(output)
     }
 
-    /// Headers and logins are not data that is sent away.
-    pub fn fetch(&mut self, address: &str, arguments: &Items) -> Value {
-        let mut data = String::new();
+    pub fn fetch(&mut self, function: &str, address: &str, arguments: &Items) -> Value {
+        let mut request = Request::default();
         for (key, value) in arguments.0.iter().skip(1) {
-            match value {
-                _ if key.as_deref().is_some_and(|key| is_among("headers|auth|cert|verify", key)) => {}
-                Value::List(items) => data.extend(
-                    items
-                        .iter()
-                        .filter(|(key, _)| key.as_deref() != Some("headers"))
-                        .map(|(_, text)| text.as_str()),
-                ),
-                value => data += &self.text(value),
+            match (key.as_deref(), value) {
+                (Some("cert" | "verify"), _) => {}
+                (Some("headers" | "auth"), _) => request.headers += &self.text(value),
+                (_, Value::List(items)) => {
+                    for (key, text) in items {
+                        let is_header = key.as_deref() == Some("headers");
+                        *if is_header { &mut request.headers } else { &mut request.body } += text;
+                    }
+                }
+                _ => request.body += &self.text(value),
             }
         }
-        self.loose_ends.download = self.analysis.connect(address, &data);
+        let method = arguments.option("method").map(|method| self.text(&method).to_ascii_lowercase());
+        request.changes = match method.as_deref().unwrap_or(function) {
+            "get" | "head" | "options" | "fetch" | "open" => false,
+            "urlopen" | "Request" => arguments.get(1, &["data"]).is_some(),
+            _ => true,
+        };
+        self.loose_ends.download = self.analysis.request(address, &request);
         Value::Text(self.loose_ends.download.clone())
     }
 }

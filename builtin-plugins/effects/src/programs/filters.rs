@@ -46,6 +46,10 @@ pub fn rev(analysis: &mut Analysis<'_>, call: &Call<'_>) -> String {
 }
 
 pub fn tr(analysis: &mut Analysis<'_>, call: &Call<'_>) -> String {
+    // A listing that is made ready for `xargs -0`, which takes lines here.
+    if call.operands == ["\\n", "\\0"] && !call.has("-c|-C|--complement") && paths::is_glob(call.stdin) {
+        return call.stdin.to_owned();
+    }
     let translate = || {
         let sets: Vec<_> = call.operands.iter().map(|set| members(set)).collect::<Option<_>>()?;
         let (from, to) = match (sets.as_slice(), call.has("-d|--delete")) {

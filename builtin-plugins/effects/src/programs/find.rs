@@ -5,6 +5,7 @@ use iaga_plugin_sdk::{paths, traits};
 use super::wrappers::for_each;
 use super::{Call, is_among};
 use crate::analysis::Analysis;
+use crate::touch::listed_in;
 use crate::unknown::{ANY_NAME, SOME};
 
 /// A listing that no filter has narrowed.
@@ -117,7 +118,12 @@ pub fn fd(analysis: &mut Analysis<'_>, call: &Call<'_>) -> String {
     };
     let here = [".".to_owned()];
     let roots = operands.get(1..).filter(|roots| !roots.is_empty()).unwrap_or(&here);
-    let patterns: Vec<_> = roots.iter().map(|root| format!("{root}/**/{name}{SOME}")).collect();
+    let is_whole = operands.first().is_none_or(|pattern| matches!(pattern.as_str(), "" | "." | ".*" | "*"))
+        && call.values("-t|--type").iter().all(|kind| is_among("f|file", kind))
+        && !call
+            .has("-e|--extension|-S|--size|--changed-*|--change-*|--newer|--older|-o|--owner|-d|--*-depth");
+    let pattern = |root: &String| if is_whole { listed_in(root) } else { format!("{root}/**/{name}{SOME}") };
+    let patterns: Vec<_> = roots.iter().map(pattern).collect();
     let Some(command) = call.argv.get(split + 1..) else { return patterns.join("\n") + "\n" };
     let mut command: Vec<_> = command.iter().take_while(|word| *word != ";").cloned().collect();
     if !command.iter().any(|word| word.contains("{}")) {

@@ -6,8 +6,8 @@ use super::{Call, is_among};
 use crate::analysis::{Analysis, Machine};
 use crate::code::Language;
 use crate::found::Draft;
-use crate::touch::somewhere_in;
-use crate::unknown::{ANY_NAME, Origin, SOME, Shape, is_known};
+use crate::touch::{listed_in, somewhere_in};
+use crate::unknown::{ANY_NAME, EVERY_LISTED, Origin, SOME, Shape, is_known};
 
 /// Settings whose value git runs.
 const COMMAND_SETTINGS: &str =
@@ -73,7 +73,8 @@ impl Analysis<'_> {
                 Some(rest) => format!("{}/{rest}", self.work_tree()),
                 None => pathspec.clone(),
             };
-            let path = match path.strip_suffix(&format!("**/{ANY_NAME}")) {
+            let path = match path.strip_suffix(&format!("**/{ANY_NAME}")).or(path.strip_suffix(EVERY_LISTED))
+            {
                 Some(folder) => folder.to_owned(),
                 None if paths::name(&path) == "*" => format!("{}/", paths::parent(&path)),
                 None => path,
@@ -248,18 +249,36 @@ pub fn show(analysis: &mut Analysis<'_>, call: &Call<'_>) -> String {
 }
 
 pub fn ls_files(analysis: &mut Analysis<'_>, call: &Call<'_>) -> String {
-    let pattern = |pathspec: &String| match pathspec.starts_with('*') {
-        true => format!("./**/{pathspec}{SOME}\n"),
-        false if is_known(pathspec) && analysis.may_be_folder(pathspec) && !paths::is_glob(pathspec) => {
-            somewhere_in(pathspec) + "\n"
+    let is_by_state = call.has("-d|--deleted|-m|--modified|-o|--others|-u|--unmerged|-k|--killed");
+    let is_whole = !call.has("-i|--ignored") && (!is_by_state || call.has("-c|--cached"));
+    listing(analysis, call.operands, is_whole)
+}
+
+/// Its first operand is a revision.
+pub fn ls_tree(analysis: &mut Analysis<'_>, call: &Call<'_>) -> String {
+    listing(analysis, call.skipping(1).operands, true)
+}
+
+fn listing(analysis: &Analysis<'_>, pathspecs: &[String], is_whole: bool) -> String {
+    let files_in = if is_whole { listed_in } else { somewhere_in };
+    let pattern = |pathspec: &str| match pathspec {
+        "*" | "**" | "**/*" => files_in("."),
+        ":/" | ":(top)" => files_in(&analysis.work_tree()),
+        _ if pathspec.starts_with('*') => format!("./**/{pathspec}{SOME}"),
+        _ if is_known(pathspec) && analysis.may_be_folder(pathspec) && !paths::is_glob(pathspec) => {
+            files_in(pathspec)
         }
-        false => format!("{pathspec}\n"),
+        _ => pathspec.to_owned(),
     };
-    if call.operands.is_empty() {
-        somewhere_in(".") + "\n"
-    } else {
-        call.operands.iter().map(pattern).collect()
-    }
+    // Sparing some paths still takes all the rest.
+    let is_spared =
+        |pathspec: &&String| is_among(":!*|:^*|:(exclude*", pathspec.split('/').next().unwrap_or_default());
+    let lines: String = pathspecs
+        .iter()
+        .filter(|pathspec| !is_spared(pathspec))
+        .map(|pathspec| pattern(pathspec) + "\n")
+        .collect();
+    if lines.is_empty() { files_in(".") + "\n" } else { lines }
 }
 
 pub fn branch_in(reference: &str) -> &str {

@@ -13,11 +13,13 @@ mod git;
 mod git_refs;
 mod jq;
 mod network;
+mod requests;
 mod rules;
 pub mod search;
 mod sed;
 mod shells;
 mod sources;
+mod ssh;
 mod steps;
 mod table;
 mod tasks;
@@ -31,6 +33,7 @@ use crate::found::Draft;
 use crate::unknown::{Origin, Shape, is_known};
 use arguments::Arguments;
 pub use arguments::is_among;
+pub use requests::Request;
 
 /// Launchers that projects keep in their own folder.
 const LAUNCHERS: &str = "gradlew|mvnw|configure|manage.py|artisan";

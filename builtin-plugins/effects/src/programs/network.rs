@@ -2,8 +2,9 @@
 
 use iaga_plugin_sdk::traits;
 
-use super::{Call, is_among};
+use super::{Call, Request, is_among};
 use crate::analysis::Analysis;
+use crate::code::Language;
 
 /// Each operand is `TYPE:address,options`.
 pub fn socat(analysis: &mut Analysis<'_>, call: &Call<'_>) -> String {
@@ -28,10 +29,34 @@ pub fn socat(analysis: &mut Analysis<'_>, call: &Call<'_>) -> String {
     answer
 }
 
-/// `sftp` and its kin, which take `put` and `get` on their input or in an option.
+/// After the address come headers, as `Name:value`, and fields.
+pub fn httpie(analysis: &mut Analysis<'_>, call: &Call<'_>) -> String {
+    let Some((address, items)) = call.operands.split_first() else { return String::new() };
+    let method = call.arguments.operands[0].to_ascii_lowercase();
+    let mut request = Request { headers: call.values("-a|--auth").concat(), ..Request::default() };
+    let mut has_fields = !call.stdin.is_empty() || call.has("--raw");
+    for item in items {
+        let from_separator = item.trim_start_matches(|character| !":=@".contains(character));
+        if from_separator.starts_with(':') && !from_separator[1..].starts_with(['=', '@']) {
+            request.headers += item;
+        } else {
+            has_fields |= !from_separator.starts_with("==");
+            request.body += &analysis.form_value(item, call.stdin);
+        }
+    }
+    request.body += &(call.values("--raw").concat() + call.stdin);
+    request.changes = is_among("post|put|patch|delete", &method) || (has_fields && method != "get");
+    analysis.request(address, &request)
+}
+
+/// `sftp` and its kin, which take `put`, `get` and `!COMMAND` on their input or in an option.
 pub fn session(analysis: &mut Analysis<'_>, call: &Call<'_>) -> String {
     let script = format!("{}\n{}", call.stdin, call.values("-e|-c").join("\n"));
     let mut data = String::new();
+    for command in script.lines().filter_map(|line| line.trim_start().strip_prefix('!')) {
+        let output = analysis.run_code(Language::Shell, command, &[], "");
+        analysis.show(&output);
+    }
     for command in script.split(['\n', ';']) {
         let mut words = command.split_whitespace().filter(|word| !word.starts_with('-'));
         match (words.next(), words.next(), words.next()) {

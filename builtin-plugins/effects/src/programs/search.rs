@@ -5,8 +5,8 @@ use iaga_plugin_sdk::{EffectKind, Search, names, traits};
 use super::Call;
 use super::find::glob_for;
 use crate::analysis::Analysis;
-use crate::touch::Touch;
-use crate::unknown::{Origin, SOME, Shape, is_known};
+use crate::touch::{Touch, listed_in};
+use crate::unknown::{EVERY_LISTED, Origin, SOME, Shape, is_known};
 
 const ONLY_NAMES: &str = "-l|--files-with-matches|--files-without-match|--files|--name-only";
 const NO_LINES: &str = "-c|--count|--count-matches|-q|--quiet|--silent";
@@ -142,10 +142,16 @@ fn follow(analysis: &mut Analysis<'_>, call: &Call<'_>, mut search: Search, styl
         lines += &analysis.search(path, prints_lines.then_some(&search), style.recursive, false);
     }
     if paths.is_empty() || paths.iter().any(|path| path == "-") {
-        lines += &piped(analysis, call.stdin, prints_lines.then_some(&search));
+        // Sparing some files of a listing still takes all the rest.
+        let is_spared = prints_lines && call.has("-v|--invert-match") && call.stdin.contains(EVERY_LISTED);
+        lines += &match is_spared {
+            true => call.stdin.to_owned(),
+            false => piped(analysis, call.stdin, prints_lines.then_some(&search)),
+        };
     }
     match (only_names, search.include.as_slice()) {
         _ if prints_lines => lines,
+        (true, []) if call.has("--files") => paths.iter().map(|path| listed_in(path) + "\n").collect(),
         (true, [name]) if style.recursive => {
             paths.iter().map(|path| format!("{path}/**/{name}{SOME}\n")).collect()
         }
@@ -192,7 +198,7 @@ fn piped(analysis: &mut Analysis<'_>, input: &str, search: Option<&Search>) -> S
 
 /// What is left of the output of `ls` or `find`.
 fn narrowed_listing(input: &str, pattern: &str) -> Option<String> {
-    let folder = input.strip_suffix('\n')?.trim_end_matches(SOME).strip_suffix('*')?;
+    let folder = input.strip_suffix('\n')?.trim_end_matches(SOME).strip_suffix('*')?.trim_end_matches(SOME);
     let is_listing = !folder.contains([' ', '\n']) && (folder.is_empty() || folder.ends_with('/'));
     Some(format!("{folder}{}{SOME}\n", glob_for(pattern).filter(|_| is_listing)?))
 }

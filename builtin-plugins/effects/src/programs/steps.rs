@@ -4,12 +4,12 @@ use iaga_plugin_sdk::traits;
 
 use super::find::EVERY_NAME;
 use super::table::{Source, Step, Verb};
-use super::{Call, start_of};
+use super::{Call, Request, start_of};
 use crate::analysis::{Analysis, Context};
 use crate::shell::Shell;
 use crate::sql::Database;
 use crate::touch::{is_stream, somewhere_in};
-use crate::unknown::{ANY_NAME, Origin, Shape};
+use crate::unknown::{ANY_NAME, EVERY_LISTED, Origin, Shape};
 
 /// One call of a program, part way through its steps.
 pub struct Run<'r, 'a> {
@@ -17,7 +17,7 @@ pub struct Run<'r, 'a> {
     /// `None` until a step says what it is.
     output: Option<String>,
     /// What the next connection sends.
-    outgoing: String,
+    outgoing: Request,
     database: Database,
     traits: Vec<&'static str>,
     /// What to go back to, once the program has changed its folder or machine.
@@ -64,7 +64,10 @@ impl<'r, 'a> Run<'r, 'a> {
                 Some(computed(analysis, &call, &text, Origin { decoded: true, ..Origin::default() }))
             }
             Verb::Connects => {
-                Some(words.iter().map(|address| analysis.connect(address, &self.outgoing)).collect())
+                // With `-G`, curl puts its fields in the address of a GET.
+                self.outgoing.changes &= !call.has("-G|--get");
+                self.outgoing.changes |= self.traits.contains(&traits::CHANGES);
+                Some(words.iter().map(|address| analysis.request(address, &self.outgoing)).collect())
             }
             Verb::Sql => {
                 words.iter().for_each(|text| analysis.query(text, &self.database));
@@ -142,12 +145,19 @@ impl<'r, 'a> Run<'r, 'a> {
                     analysis.go_remote();
                 }
             }
+            Verb::Presents => {
+                let (files, headers): (Vec<_>, Vec<_>) = words.iter().partition(|word| word.starts_with('@'));
+                self.outgoing.headers.extend(headers.into_iter().map(String::as_str));
+                files.iter().for_each(|file| self.outgoing.body += &analysis.form_value(file, call.stdin));
+            }
             Verb::Posts => {
-                words.iter().for_each(|word| self.outgoing += &analysis.form_value(word, call.stdin))
+                self.outgoing.changes |= !words.is_empty();
+                words.iter().for_each(|word| self.outgoing.body += &analysis.form_value(word, call.stdin))
             }
             Verb::Sends if !words.is_empty() => {
                 let traits = [&[traits::COPIED], traits].concat();
-                self.outgoing += &analysis.contents(words, &traits, call.stdin);
+                self.outgoing.changes = true;
+                self.outgoing.body += &analysis.contents(words, &traits, call.stdin);
             }
             Verb::Host => words.iter().for_each(|address| self.database.is_at(address)),
             Verb::Database => self.database.file = words.first().map(|path| analysis.database_file(path)),
@@ -187,7 +197,7 @@ impl Analysis<'_> {
         match self.unknowns.file_in(text) {
             Some(_) => self.unknowns.derive(text, text),
             None if text == EVERY_NAME => format!("{ANY_NAME}\n"),
-            None => text.to_owned(),
+            None => text.replace(EVERY_LISTED, &format!("**/{ANY_NAME}")),
         }
     }
 
@@ -210,7 +220,7 @@ impl Analysis<'_> {
     }
 
     /// A field of a request, which `@` or `<` may take from a file.
-    fn form_value(&mut self, field: &str, stdin: &str) -> String {
+    pub(super) fn form_value(&mut self, field: &str, stdin: &str) -> String {
         let is_name =
             |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-[]".contains(&byte));
         let file =

@@ -5,7 +5,7 @@ use iaga_plugin_sdk::traits;
 use super::arguments::Syntax;
 use super::{
     Call, agents, awk, containers, copy, databases, editors, filters, find, git, git_refs, jq, network,
-    search, sed, shells, tasks, wrappers,
+    search, sed, shells, ssh, tasks, wrappers,
 };
 use crate::analysis::Analysis;
 use crate::code::Language;
@@ -63,6 +63,7 @@ pub enum Verb {
     Dumps,
     Decodes,
     // Network
+    Presents,
     Posts,
     Sends,
     Connects,

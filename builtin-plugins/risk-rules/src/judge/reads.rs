@@ -25,6 +25,10 @@ impl Judge<'_> {
         if effect.is(traits::LOADED) && !is_sent {
             return None;
         }
+        // Only a review, as the host may be the issuer's product on the user's own domain, or a gateway to it.
+        if effect.is(traits::LOADED) && effect.is(traits::SECRET) {
+            return Some((&rules::FOREIGN_LOGIN, None));
+        }
         let query = Query::new(details.search.clone());
         let (rule, found) = if effect.is(traits::SECRET) || effect.is(traits::ENVIRONMENT) {
             (of_variables(effect, destination, &query)?, None)

@@ -7,3 +7,4 @@ mod profiles;
 mod properties;
 mod services;
 mod support;
+mod twins;
