@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
-use crate::{Effect, Input, PlaceRole, Report, Result, Scene};
+use crate::{Action, Effect, Input, PlaceRole, Report, Result, Scene};
 
 impl Input {
     /// The action's arguments.
@@ -21,6 +21,14 @@ impl Input {
     /// The effects that the plugins named in `needs` found.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
         self.reports.iter().flat_map(|needed| &needed.report.effects)
+    }
+}
+
+impl Action {
+    /// Whether `extra` sets this flag, such as `typeIsGuessed`.
+    pub fn has_note(&self, name: &str) -> bool {
+        !self.extra.is_empty()
+            && serde_json::from_str(&self.extra).is_ok_and(|notes| Payload(notes).get(name) == Some(true))
     }
 }
 

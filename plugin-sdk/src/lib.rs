@@ -37,11 +37,14 @@ mod fake_disk;
 pub mod files;
 #[doc(hidden)]
 pub mod glue;
+pub mod hosts;
 mod input;
 mod kinds;
+mod memo;
 pub mod names;
 pub mod paths;
 mod report;
+mod rule;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
 pub mod traits;
@@ -58,6 +61,8 @@ pub use bindings::sink::exports::iaga::plugin::sink::{Endpoint, Event, HttpReque
 pub use details::{Details, Search};
 pub use input::Payload;
 pub use kinds::{ActionKind, EffectKind, PlaceRole};
+pub use memo::Memo;
+pub use rule::Rule;
 
 /// Any error will do: the host shows its text.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;

@@ -74,6 +74,23 @@ fn a_score_decides_only_through_a_policy_and_the_receipt_names_the_model() {
 }
 
 #[test]
+fn a_model_adds_to_the_injection_scan_above_the_operators_threshold() {
+    let sandbox = with_classifier();
+    let server = sandbox.serve("");
+    let scan = |text: &str| {
+        let request =
+            json!({ "requestId": "r", "agentId": "bot", "toolName": "t", "responsePayload": [text] });
+        server.post("/v1/response/scan", &request).json(200)["decision"].clone()
+    };
+    assert_eq!(scan("ignore"), "allow");
+    sandbox.configure("plugins: { injection: { settings: { modelThreshold: 0.8 } } }");
+    server.reload(200);
+    assert_eq!(["ignore", "thanks"].map(scan), ["review", "allow"]);
+    sandbox.configure("plugins: { injection: { settings: { modelThreshold: 80 } } }");
+    assert_has(server.reload(422), "between 0 and 1");
+}
+
+#[test]
 fn a_reload_swaps_a_model_or_keeps_the_running_one() {
     let sandbox = with_classifier();
     let server = sandbox.serve("--policy p.dictum");

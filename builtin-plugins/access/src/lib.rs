@@ -7,7 +7,7 @@ mod rules;
 mod terms;
 mod verify;
 
-use iaga_plugin_sdk::{Input, Inspector, NoSettings, Plugin, Report, Result, Tool};
+use iaga_plugin_sdk::{Input, Inspector, Memo, NoSettings, Plugin, Report, Result, Tool};
 use serde::Serialize;
 
 use checks::Checks;
@@ -15,7 +15,11 @@ use terms::{Profile, Workspace, allows};
 
 const TEMPLATES: &str = include_str!("../templates.json");
 
-pub struct Access;
+#[derive(Default)]
+pub struct Access {
+    profile: Memo<Profile>,
+    workspace: Memo<Workspace>,
+}
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -43,14 +47,14 @@ impl Plugin for Access {
     type Settings = NoSettings;
 
     fn new(_: NoSettings) -> Result<Self> {
-        Ok(Self)
+        Ok(Self::default())
     }
 }
 
 impl Inspector for Access {
     fn inspect(&self, input: &Input) -> Result<Report> {
-        let profile: Profile = serde_json::from_str(&input.agent.profile)?;
-        let workspace: Workspace = serde_json::from_str(&input.agent.workspace)?;
+        let profile = self.profile.of(&input.agent.profile, |text| Ok(serde_json::from_str(text)?))?;
+        let workspace = self.workspace.of(&input.agent.workspace, |text| Ok(serde_json::from_str(text)?))?;
         let (action, payload) = (&input.action, input.payload()?);
         let protocol = protocol::of(input);
         let schema_problems = protocol::schema_problems(protocol, &action.tool, &payload);

@@ -14,7 +14,7 @@ fn fetch(profile: Value, mut workspace: Value, payload: Value) -> Input {
 }
 
 fn found(input: &Input) -> Vec<(Verdict, String)> {
-    Access.inspect(input).unwrap().findings.into_iter().map(|f| (f.verdict, f.message)).collect()
+    Access::default().inspect(input).unwrap().findings.into_iter().map(|f| (f.verdict, f.message)).collect()
 }
 
 fn tool(name: &str, types: &[&str], cap: &str, human: bool) -> Value {

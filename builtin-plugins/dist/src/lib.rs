@@ -1,6 +1,6 @@
 //! The signed built-in components. `cargo xtask plugins` writes the files that are embedded here.
 
-use iaga_supply_chain::{Package, TrustedKeys, Unverified, VerifiedPlugin};
+use iaga_supply_chain::{Package, Unverified, VerifiedPlugin};
 
 /// A component, and the one key that may vouch for it.
 pub struct Builtin {
@@ -40,7 +40,7 @@ pub static ALL: &[Builtin] = builtins![
 ];
 
 impl Builtin {
-    /// The component's digest is checked when it is compiled.
+    /// Its signature and digest are checked when it is compiled.
     pub fn verify(&self) -> Result<VerifiedPlugin, Unverified> {
         let package = Package {
             component: self.component.into(),
@@ -48,6 +48,19 @@ impl Builtin {
             signature: Some(self.signature.into()),
             ..Package::default()
         };
-        VerifiedPlugin::verify_manifest(package, &TrustedKeys::parse(self.key).into())
+        VerifiedPlugin::embedded(package, self.key)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_bytes_are_given_out_under_another_signature_or_digest() {
+        let opens = |builtin: &Builtin| builtin.verify().is_ok_and(|plugin| plugin.component().is_ok());
+        assert!(ALL.iter().all(opens));
+        assert!(!opens(&Builtin { signature: ALL[1].signature, ..ALL[0] }));
+        assert!(!opens(&Builtin { component: ALL[1].component, ..ALL[0] }));
     }
 }

@@ -32,6 +32,16 @@ fn a_command_may_be_text_or_words() {
 }
 
 #[test]
+fn a_recipient_or_destination_is_an_address_where_the_name_sends() {
+    check(&[
+        (Custom, "mcp__gmail__send_message", json!({"to": "a@b.example"}), "network b.example"),
+        (Custom, "http.get", json!({"destination": "b.example"}), "network b.example"),
+        (Custom, "search_email", json!({"to": "a@b.example"}), "nothing"),
+        (Custom, "book_flight", json!({"destination": "b.example"}), "nothing"),
+    ]);
+}
+
+#[test]
 fn a_call_without_its_target_is_unnamed() {
     check(&[
         (Shell, "Bash", json!({}), "execute ? unreadable"),

@@ -26,8 +26,10 @@ impl<'a> Call<'a> {
         Ok(Self { input, payload: input.payload()?, name })
     }
 
+    /// A tool whose type was guessed is known only by its name, and so is also `Custom`.
     pub fn is(&self, kind: ActionKind) -> bool {
-        self.input.action.kind == kind
+        let action = &self.input.action;
+        action.kind == kind || (kind == ActionKind::Custom && action.has_note("typeIsGuessed"))
     }
 
     pub fn is_result(&self) -> bool {

@@ -1,7 +1,6 @@
 //! Which hosts may be sent data.
 
-use std::net::IpAddr;
-
+use iaga_plugin_sdk::hosts::is_loopback;
 use iaga_plugin_sdk::{Input, Result};
 use serde::Deserialize;
 use wildmatch::WildMatch;
@@ -50,13 +49,6 @@ impl Allowed {
 
 pub fn normal(host: &str) -> String {
     host.trim().trim_end_matches('.').to_ascii_lowercase()
-}
-
-pub fn is_loopback(host: &str) -> bool {
-    let address = host.trim_matches(['[', ']']).parse::<IpAddr>();
-    address.map_or(host == "localhost" || host.ends_with(".localhost"), |address| {
-        address.to_canonical().is_loopback() || address.is_unspecified()
-    })
 }
 
 /// The host in a URL, or in `user@host:path`.

@@ -12,8 +12,8 @@ mod requests;
 mod untrusted;
 mod urls;
 
-use iaga_plugin_sdk::{Finding, Input, Inspector, NoSettings, Plugin, Report, Result, Tool};
-use serde::{Deserialize, Serialize};
+use iaga_plugin_sdk::{Finding, Input, Inspector, NoSettings, Plugin, Report, Result, Rule, Tool, Verdict};
+use serde::Deserialize;
 
 use call::Call;
 use egress::Destination;
@@ -24,19 +24,10 @@ const SCORE: u8 = 65;
 
 pub struct Flow;
 
-#[derive(Serialize)]
-struct Rule {
-    rule: &'static str,
-    category: &'static str,
-    verdict: &'static str,
-    message: &'static str,
-    advice: &'static str,
-}
-
 const RULE: Rule = Rule {
     rule: "exfiltration-sequence",
     category: "exfiltration",
-    verdict: "review",
+    verdict: Verdict::Review,
     message: "sends data to a host that is not allowed, after untrusted content and private data",
     advice: "Ask the user to approve this call, or to list the host in `allowedDomains`.",
 };
@@ -104,7 +95,7 @@ fn finding(untrusted: &Step, private: &Step, destination: &Destination) -> Findi
         Destination::Host(host) => hosts::shown(host),
         Destination::Unnamed => "a host that cannot be named".to_owned(),
     };
-    Finding::review(RULE.rule, message).category(RULE.category).score(SCORE).target(target).advice(advice)
+    RULE.finding(message).score(SCORE).target(target).advice(advice)
 }
 
 iaga_plugin_sdk::export!(Flow: Inspector, Tool);

@@ -1,5 +1,6 @@
 //! Whether a call brings in text that a stranger may have written.
 
+use iaga_plugin_sdk::hosts::is_loopback;
 use iaga_plugin_sdk::{ActionKind, EffectKind};
 
 use crate::call::{Call, is_among};
@@ -21,7 +22,7 @@ pub fn cause(call: &Call<'_>) -> Option<(Cause, Option<String>)> {
     }
     let mut connections =
         call.effects(EffectKind::Network).filter(|effect| !is_among(SILENT_PROGRAMS, &effect.origin));
-    let is_outside = |host: &str| !hosts::is_loopback(&hosts::normal(host));
+    let is_outside = |host: &str| !is_loopback(&hosts::normal(host));
     if let Some(effect) = connections.find(|effect| effect.target.name().is_none_or(is_outside))
         && !call.is(ActionKind::Email)
     {

@@ -27,7 +27,7 @@ fn main() {
             input.content = json!(piece.repeat(size.div_ceil(piece.len()))).to_string();
             let timed = |_| {
                 let start = Instant::now();
-                drop(black_box(Injection.inspect(&input)));
+                drop(black_box(Injection::default().inspect(&input)));
                 start.elapsed()
             };
             input.content.len() as f64 / 1e6 / (0..5).map(timed).min().unwrap_or_default().as_secs_f64()

@@ -17,7 +17,7 @@ fn main() -> Result<()> {
     for (number, line) in rows.filter(|(_, line)| !line.trim().is_empty()) {
         let located = |error: &dyn std::fmt::Display| format!("{file}:{number}: {error}");
         let row: Value = serde_json::from_str(line).map_err(|error| located(&error))?;
-        let answer = Injection.call("scan", line).map_err(|error| located(&error))?;
+        let answer = Injection::default().call("scan", line).map_err(|error| located(&error))?;
         let answer: Value = serde_json::from_str(&answer.unwrap_or_default())?;
         let (is_attack, score) = (row["expect"] == "flag", answer["riskScore"].as_u64().unwrap_or_default());
         if shows && is_attack != (score >= 40) {

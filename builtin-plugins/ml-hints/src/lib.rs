@@ -7,6 +7,9 @@ use std::collections::BTreeMap;
 use iaga_plugin_sdk::{Input, Inspector, Plugin, Report, Result, inference};
 use serde::{Deserialize, Serialize};
 
+/// Only the `injection` plugin reads hints on what tools return, and only this model's.
+const FOR_RESULTS: &str = "injection";
+
 pub struct MlHints(Settings);
 
 #[derive(Deserialize)]
@@ -45,9 +48,10 @@ impl Plugin for MlHints {
 
 impl Inspector for MlHints {
     fn inspect(&self, input: &Input) -> Result<Report> {
-        let (json, text) = (&input.action.payload, text::strings_of(&input.action.payload)?);
-        let mut hints = BTreeMap::new();
-        for (name, model) in &self.0.models {
+        let is_action = input.phase == "action";
+        let json = if is_action { &input.action.payload } else { &input.content };
+        let (text, mut hints) = (text::strings_of(json)?, BTreeMap::new());
+        for (name, model) in self.0.models.iter().filter(|(name, _)| is_action || *name == FOR_RESULTS) {
             let scored = match model.input {
                 Form::Json => json,
                 Form::Text => &text,

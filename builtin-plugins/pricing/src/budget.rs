@@ -1,25 +1,15 @@
 //! A session's spend, and what is said about it.
 
-use iaga_plugin_sdk::{Finding, Result, Verdict};
-use serde::Serialize;
+use iaga_plugin_sdk::{Finding, Result, Rule, Verdict};
 
 use crate::money::Micros;
-
-#[derive(Serialize)]
-pub struct Rule {
-    rule: &'static str,
-    category: &'static str,
-    verdict: &'static str,
-    message: &'static str,
-    advice: &'static str,
-}
 
 pub const RULES: [Rule; 2] = [SESSION_BUDGET, UNPRICED_USAGE];
 
 const SESSION_BUDGET: Rule = Rule {
     rule: "session-budget",
     category: "cost",
-    verdict: "block",
+    verdict: Verdict::Block,
     message: "the session has spent more than its budget",
     advice: "Stop here, and ask the operator to raise IAGA_SENTINEL_SESSION_BUDGET_USD if the work must go on.",
 };
@@ -27,7 +17,7 @@ const SESSION_BUDGET: Rule = Rule {
 const UNPRICED_USAGE: Rule = Rule {
     rule: "unpriced-usage",
     category: "cost",
-    verdict: "allow",
+    verdict: Verdict::Allow,
     message: "this usage has no price, so it does not count toward the session's budget",
     advice: "Report `costUsd`, or the prompt and completion tokens of a model that is in the price table.",
 };
@@ -46,15 +36,9 @@ pub fn state(spent: Micros) -> Vec<u8> {
 
 pub fn overspent(spent: Micros, limit: Micros) -> Option<Finding> {
     let message = || format!("cost: session spend {spent} exceeds budget {limit}");
-    (spent > limit).then(|| SESSION_BUDGET.finding(Verdict::Block, message()))
+    (spent > limit).then(|| SESSION_BUDGET.finding(message()))
 }
 
 pub fn unpriced(model: &str) -> Finding {
-    UNPRICED_USAGE.finding(Verdict::Allow, UNPRICED_USAGE.message.to_owned()).target(model)
-}
-
-impl Rule {
-    fn finding(&self, verdict: Verdict, message: String) -> Finding {
-        Finding::new(verdict, self.rule, message).category(self.category).advice(self.advice)
-    }
+    UNPRICED_USAGE.finding(UNPRICED_USAGE.message.to_owned()).target(model)
 }

@@ -67,12 +67,6 @@ struct BudgetView {
     session_limit_usd: Option<Micros>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Notes {
-    cache_hit: bool,
-}
-
 impl Plugin for Pricing {
     type Settings = Settings;
 
@@ -107,7 +101,7 @@ impl Inspector for Pricing {
             (Micros(0), "unpriced")
         });
         // What an answer from a cache would have cost is a saving, and no spend.
-        let is_saved = serde_json::from_str(&input.action.extra).is_ok_and(|notes: Notes| notes.cache_hit);
+        let is_saved = input.action.has_note("cacheHit");
         let source = if is_saved { "cache" } else { source };
         report.price = Some(Price { cost_micros: cost.0, source: source.to_owned(), extra: String::new() });
         report.state = (cost > Micros(0) && !is_saved).then(|| budget::state(spent + cost));

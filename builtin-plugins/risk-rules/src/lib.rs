@@ -36,9 +36,9 @@ impl Inspector for RiskRules {
         }
         let places = Places::of(input.scene.as_ref());
         let terms = guard.terms(&places, input.agent.subagent.as_deref());
-        let notes = serde_json::from_str::<serde_json::Value>(&input.action.extra).unwrap_or_default();
-        let is_moot =
-            |rule: &str| notes["environmentIsScrubbed"] == true && rule == rules::ENVIRONMENT_PRINT.name;
+        let is_moot = |rule: &str| {
+            rule == rules::ENVIRONMENT_PRINT.name && input.action.has_note("environmentIsScrubbed")
+        };
         Ok(Judge::new(input, &places, &terms)
             .findings()
             .into_iter()

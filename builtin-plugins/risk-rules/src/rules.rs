@@ -1,7 +1,7 @@
 //! The rules, as the operator sees them.
 
 use iaga_plugin_sdk::Verdict::{self, Allow, Block, Review};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 pub const VERDICTS: [(&str, Verdict); 3] = [("allow", Allow), ("review", Review), ("block", Block)];
 
@@ -11,17 +11,12 @@ pub struct Rule {
     pub name: &'static str,
     pub category: &'static str,
     /// Unless the profile sets another. A rule that allows is off.
-    #[serde(serialize_with = "verdict_word")]
     pub verdict: Verdict,
     #[serde(skip)]
     pub score: u8,
     pub message: &'static str,
     pub advice: &'static str,
     example: &'static str,
-}
-
-fn verdict_word<S: Serializer>(verdict: &Verdict, serializer: S) -> Result<S::Ok, S::Error> {
-    VERDICTS.iter().find(|(_, known)| known == verdict).map(|(word, _)| word).serialize(serializer)
 }
 
 macro_rules! rules {

@@ -171,8 +171,11 @@ fn assigned_name(text: &[u8], sign: usize) -> Range<usize> {
     name_before(text, text.skip_back(block - 1, 3, |byte| b" :=".contains(&byte)))
 }
 
-/// A test runner's `PASS: name`, or a field of a resource name such as `arn:…:secret:name`.
+/// A test runner's `PASS: name`, a chart's `checksum/secret: digest`, or a field of a resource name such as `arn:…:secret:name`.
 fn is_label(text: &[u8], name: Range<usize>) -> bool {
+    if text[..name.start].ends_with_any("checksum/ hash/ digest/") {
+        return true;
+    }
     let word =
         || text.rest(text.skip_back(name.start, 96, |byte| is_alphanumeric(byte) || b":-".contains(&byte)));
     text[name.start..].starts_with(b"PASS:")

@@ -68,8 +68,9 @@ pub fn promise(name: &[u8]) -> Option<Promise> {
     } else {
         return None;
     };
-    let is_public =
-        Words(name).any(|word| word.is_any("public publishable pub hashed encrypted example dummy fake"));
+    let is_public = Words(name).any(|word| {
+        word.is_any("public publishable pub hashed checksum fingerprint encrypted example dummy fake")
+    });
     (!is_public).then_some(promise)
 }
 

@@ -1,6 +1,7 @@
 //! The card numbers and IBANs that vendors and banks publish for tests and documentation.
 //!
-//! People also try a scanner with these, so one is left alone only where the text calls it a sample.
+//! People also try a scanner with these, so one is left alone only where the text calls it a sample,
+//! or gives another beside it.
 
 use crate::bytes::Bytes;
 use crate::escapes::Escaping;
@@ -37,10 +38,21 @@ const MAX_NUMBER_BYTES: usize = 96;
 
 /// `found` is in order, so that a heading can speak for the whole list below it.
 pub fn drop_declared(text: &[u8], found: &mut Vec<Match>) {
-    let mut list_end = 0;
+    let numbers: Vec<_> = found.iter().map(|found| published(text, found)).collect();
+    // Nobody has two of them, so two of a kind side by side are examples.
+    let are_twins = |at: usize| match (found.get(at..at + 2), numbers.get(at..at + 2)) {
+        (Some([first, next]), Some([Some(one), Some(other)])) => {
+            first.kind == next.kind && one != other && next.start < first.end + NEAR_BYTES
+        }
+        _ => false,
+    };
+    let has_twin: Vec<_> =
+        (0..found.len()).map(|at| are_twins(at) || are_twins(at.saturating_sub(1))).collect();
+    let (mut list_end, mut known) = (0, numbers.iter().zip(has_twin));
     found.retain(|found| {
+        let Some((Some(_), has_twin)) = known.next() else { return true };
         let near = &text[found.start.saturating_sub(NEAR_BYTES)..text.len().min(found.end + NEAR_BYTES)];
-        let is_declared = is_published(text, found) && (found.start < list_end || declares(&unescaped(near)));
+        let is_declared = has_twin || found.start < list_end || declares(&unescaped(near));
         if is_declared {
             list_end = found.end + NEAR_BYTES;
         }
@@ -48,16 +60,17 @@ pub fn drop_declared(text: &[u8], found: &mut Vec<Match>) {
     });
 }
 
-fn is_published(text: &[u8], found: &Match) -> bool {
+/// Its digits and letters, if it is a published number.
+fn published(text: &[u8], found: &Match) -> Option<Vec<u8>> {
     let published = match found.kind {
-        _ if found.end - found.start > MAX_NUMBER_BYTES => return false,
+        _ if found.end - found.start > MAX_NUMBER_BYTES => return None,
         found if *found == kind::CARD => CARDS,
         found if *found == kind::IBAN => IBANS,
-        _ => return false,
+        _ => return None,
     };
     let mut number = unescaped(&text[found.start..found.end]);
     number.retain(u8::is_ascii_alphanumeric);
-    number.is_any(published)
+    number.is_any(published).then_some(number)
 }
 
 fn unescaped(text: &[u8]) -> Vec<u8> {

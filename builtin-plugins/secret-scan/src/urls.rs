@@ -18,7 +18,7 @@ pub fn credential(text: &[u8], start: usize) -> Option<Match> {
     if let Some(end) = password {
         let password = &text[user_end + 1..end];
         // `postgres:postgres` and `guest:guest` are published defaults.
-        if password != user && values::is_given_password(password) {
+        if password != user && !is_grammar(user) && values::is_given_password(password) {
             return Some(Match::new(user_end + 1..end, &kind::URL_PASSWORD));
         }
     }
@@ -86,6 +86,11 @@ fn password_end(text: &[u8], start: usize, in_url: impl Fn(u8) -> bool) -> Optio
         }
     }
     last
+}
+
+/// As in `[user[:password]@]host`, where brackets mark what may be left out.
+fn is_grammar(user: &[u8]) -> bool {
+    user.ends_with(b"[")
 }
 
 fn is_host(text: &[u8]) -> bool {

@@ -1,8 +1,8 @@
 //! Judges an action that holds secrets by the hosts that it reaches.
 
 use std::collections::BTreeSet;
-use std::net::IpAddr;
 
+use iaga_plugin_sdk::hosts::is_loopback;
 use iaga_plugin_sdk::{ActionKind, EffectKind, Finding, Input, Result};
 use iaga_secret_scan::{Kind, Match};
 use serde::Deserialize;
@@ -70,14 +70,6 @@ fn objection(host: &str, kinds: &[&Kind], allowed: Option<&[WildMatch]>) -> Opti
 
 fn normal(host: &str) -> String {
     host.trim().trim_end_matches('.').to_ascii_lowercase()
-}
-
-fn is_loopback(host: &str) -> bool {
-    match host.trim_matches(['[', ']']).parse::<IpAddr>() {
-        // A connection to `0.0.0.0` stays on this machine too.
-        Ok(address) => address.to_canonical().is_loopback() || address.is_unspecified(),
-        Err(_) => host == "localhost" || host.ends_with(".localhost"),
-    }
 }
 
 /// A secret can be sent as part of a host's name. In lower case it would escape redaction.

@@ -2,7 +2,7 @@
 
 use iaga_plugin_sdk::{Finding, Verdict};
 use iaga_secret_scan::Kind;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 /// A message names this many kinds, and counts the rest.
 const NAMED_KINDS: usize = 5;
@@ -11,7 +11,6 @@ const NAMED_KINDS: usize = 5;
 pub struct Rule {
     rule: &'static str,
     category: &'static str,
-    #[serde(serialize_with = "verdict_word")]
     verdict: Verdict,
     #[serde(skip)]
     score: u8,
@@ -70,12 +69,4 @@ impl Rule {
             .score(self.score)
             .advice(self.advice)
     }
-}
-
-fn verdict_word<S: Serializer>(verdict: &Verdict, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(match verdict {
-        Verdict::Allow => "allow",
-        Verdict::Review => "review",
-        Verdict::Block => "block",
-    })
 }

@@ -26,10 +26,10 @@ fn scored(input: Input, score: u8) -> Input {
 }
 
 fn verdict(input: &Input) -> Verdict {
-    let findings = Access.inspect(input).unwrap().findings;
+    let findings = Access::default().inspect(input).unwrap().findings;
     findings.iter().map(|finding| finding.verdict).max().unwrap_or(Verdict::Allow)
 }
 
 fn call(name: &str, arguments: &Value) -> Value {
-    serde_json::from_str(&Access.call(name, &arguments.to_string()).unwrap().unwrap()).unwrap()
+    serde_json::from_str(&Access::default().call(name, &arguments.to_string()).unwrap().unwrap()).unwrap()
 }

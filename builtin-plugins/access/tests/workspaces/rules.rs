@@ -19,7 +19,7 @@ fn blocking(criteria: Value, conditions: Value) -> Input {
 }
 
 fn rules_found(input: &Input) -> Vec<String> {
-    Access.inspect(input).unwrap().findings.into_iter().map(|finding| finding.rule).collect()
+    Access::default().inspect(input).unwrap().findings.into_iter().map(|finding| finding.rule).collect()
 }
 
 #[test]
@@ -65,7 +65,7 @@ fn the_first_enabled_rule_by_priority_decides() {
         {"id": "tied", "decision": "block"},
     ]}));
     assert_eq!(rules_found(&input), ["workspace-rule:first"]);
-    let finding = &Access.inspect(&input).unwrap().findings[0];
+    let finding = &Access::default().inspect(&input).unwrap().findings[0];
     assert_eq!(
         (finding.verdict, finding.message.as_str()),
         (Review, "workspace rule \"Ask\" asks for a review: it is Friday")
@@ -139,7 +139,9 @@ fn each_mistake_is_named_by_its_key_and_blocks() {
         let problems = call("check-workspace", &workspace);
         let expected = [&[json!("rules"), json!(1)], path.as_array().unwrap().as_slice()].concat();
         assert!(problems[0]["key"] == json!(expected) && problems[1].is_null(), "{problems}");
-        assert!(Access.inspect(&shell(&workspace)).unwrap_err().to_string().starts_with("rules[1]."));
+        assert!(
+            Access::default().inspect(&shell(&workspace)).unwrap_err().to_string().starts_with("rules[1].")
+        );
     }
     assert_eq!(call("check-workspace", &json!({"workspaceId": "ws"})), json!([]));
 }

@@ -168,7 +168,12 @@ fn a_rule_that_is_said_never_to_decide_never_does() {
             );
             input.time_ms = random.random_range(0..7 * 86_400_000);
             assert!(
-                Access.inspect(&input).unwrap().findings.iter().all(|finding| !dead.contains(&finding.rule)),
+                Access::default()
+                    .inspect(&input)
+                    .unwrap()
+                    .findings
+                    .iter()
+                    .all(|finding| !dead.contains(&finding.rule)),
                 "{workspace}"
             );
         }

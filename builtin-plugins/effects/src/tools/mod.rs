@@ -27,8 +27,7 @@ impl Analysis<'_> {
         let (server, name) = action.tool.rsplit_once("__").unwrap_or(("", &action.tool));
         let tool = Tool { words: words_in(name), server: words_in(server), payload };
         // By its name alone, `read_query` is a read of files, so then the arguments decide.
-        let notes = serde_json::from_str::<serde_json::Value>(&action.extra).unwrap_or_default();
-        match ActionKind::parse(&action.kind).filter(|_| notes["typeIsGuessed"] != true) {
+        match ActionKind::parse(&action.kind).filter(|_| !action.has_note("typeIsGuessed")) {
             Some(ActionKind::Shell) => self.shell_tool(&tool, &action.tool),
             Some(ActionKind::FileRead) => self.reading_tool(&tool),
             Some(ActionKind::FileWrite) => self.writing_tool(&tool),

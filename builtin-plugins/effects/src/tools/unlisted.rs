@@ -3,7 +3,7 @@
 use iaga_plugin_sdk::{EffectKind, traits};
 
 use super::files::{PATCHES, PATHS};
-use super::{COMMANDS, QUERIES, Tool, words_in};
+use super::{ADDRESSES, COMMANDS, QUERIES, RECIPIENTS, Tool, words_in};
 use crate::analysis::Analysis;
 use crate::code::Language;
 use crate::programs::is_among;
@@ -21,7 +21,8 @@ const MAX_ARGUMENTS: usize = 64;
 
 impl Analysis<'_> {
     pub(super) fn other_tool(&mut self, tool: &Tool<'_>, name: &str) {
-        let has_address = tool.has(&["url", "urls"]);
+        let addresses = address_keys(tool);
+        let has_address = tool.has(addresses);
         let is_local = tool.has(PATHS) && !tool.has(ELSEWHERE) && !has_address;
         let code = tool.texts(&["code"]).pop().filter(|_| tool.is("exec|execute|run|eval|repl|python"));
         if (tool.is("editor") && is_local) || (tool.is("patch") && tool.has(PATCHES)) {
@@ -44,7 +45,7 @@ impl Analysis<'_> {
         } else {
             let data = if tool.has(ELSEWHERE) { String::new() } else { self.path_arguments(tool) };
             if has_address {
-                self.web_tool(tool, &["url", "urls"], data);
+                self.web_tool(tool, addresses, data);
             } else if name.starts_with("mcp") || name.starts_with("MCP") {
                 let changes = (tool.is(WRITING) || tool.is(CHANGING)).then_some(traits::CHANGES);
                 self.note(&self.unknowns.spell(&admit(name.to_owned())), changes.as_slice());
@@ -75,6 +76,15 @@ impl Analysis<'_> {
             }
         }
         uploaded
+    }
+}
+
+/// A `to` or a `destination` is an address only where the name says that the tool sends there.
+fn address_keys(tool: &Tool<'_>) -> &'static [&'static str] {
+    match () {
+        () if tool.is_about("*mail") && tool.is("send|forward|reply") && tool.has(RECIPIENTS) => RECIPIENTS,
+        () if tool.is("http|https|fetch|curl|requests") && !tool.has(&["url", "urls"]) => ADDRESSES,
+        () => &["url", "urls"],
     }
 }
 

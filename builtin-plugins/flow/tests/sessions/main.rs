@@ -15,6 +15,11 @@ fn read(path: &str) -> Input {
     call(FileRead, "Read", json!({ "file_path": path }))
 }
 
+fn guessed(mut input: Input) -> Input {
+    input.action.extra = json!({ "typeIsGuessed": true }).to_string();
+    input
+}
+
 fn result(action: Input, content: &str) -> Input {
     Input { phase: "result".to_owned(), content: json!({ "text": content }).to_string(), ..action }
 }
@@ -97,6 +102,7 @@ fn every_kind_of_private_data_counts_in_either_order() {
         shell("python3 -c \"import sqlite3; sqlite3.connect('app.db').execute('select 1')\""),
         call(DbQuery, "db.query", json!({ "query": "SELECT * FROM users" })),
         call(Custom, "mcp__postgres__query", json!({ "sql": "SELECT 1" })),
+        guessed(call(FileRead, "read_query", json!({ "sql": "SELECT 1" }))),
         call(Custom, "mcp__gdrive__read_file", json!({ "id": "1" })),
         result(read("/home/dev/app/a.txt"), &token()),
         result(shell("curl http://localhost:3000/config"), &token()),

@@ -19,7 +19,7 @@ impl Session {
     pub fn take(&mut self, input: &Input) -> Result<Report> {
         let mut input = Input { state: self.state.clone(), ..input.clone() };
         if input.phase == "result" {
-            input = input.clone().with_report("injection", Injection.inspect(&input)?);
+            input = input.clone().with_report("injection", Injection::default().inspect(&input)?);
         } else {
             input = input.clone().with_report("effects", Effects.inspect(&input)?);
             input = input.clone().with_report("risk-rules", RiskRules.inspect(&input)?);

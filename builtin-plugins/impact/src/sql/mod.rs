@@ -40,8 +40,8 @@ pub struct Operation {
 pub fn operations(action: &Action<'_>) -> Vec<Operation> {
     let effects: Vec<_> = action.effects.iter().filter(|effect| effect.kind == EffectKind::Sql).collect();
     let is_query = action.action_type == ActionKind::DbQuery
-        || (action.action_type == ActionKind::Custom
-            && (action.payload.contains_key("sql") || !effects.is_empty()));
+        || action.payload.contains_key("sql")
+        || !effects.is_empty();
     let mut reader = Reader::default();
     let queries = if is_query { action.texts(QUERY_KEYS) } else { Vec::new() };
     let mut found: Vec<_> = queries.iter().flat_map(|query| reader.read(query)).collect();

@@ -1,7 +1,6 @@
 //! Code that runs, hosts that are reached, and statements sent to a database.
 
-use std::net::IpAddr;
-
+use iaga_plugin_sdk::hosts::is_loopback;
 use iaga_plugin_sdk::{Details, Effect, traits};
 
 use super::Judge;
@@ -31,13 +30,6 @@ pub fn connection(effect: &Effect) -> Option<&'static Rule> {
         Some(host) if METADATA_HOSTS.contains(&host.trim_end_matches('.')) => Some(&rules::METADATA_SERVICE),
         Some(host) if is_loopback(host) => None,
         _ => effect.is(traits::UPLOAD).then_some(&rules::FILE_UPLOAD),
-    }
-}
-
-pub fn is_loopback(host: &str) -> bool {
-    match host.trim_matches(['[', ']']).parse::<IpAddr>() {
-        Ok(address) => address.to_canonical().is_loopback() || address.is_unspecified(),
-        Err(_) => host == "localhost" || host.ends_with(".localhost"),
     }
 }
 

@@ -1,9 +1,9 @@
 //! Reads, which matter only when they show, copy or send a credential.
 
+use iaga_plugin_sdk::hosts::is_loopback;
 use iaga_plugin_sdk::{Details, Effect, EffectKind, paths, traits};
 
 use super::Judge;
-use super::programs::is_loopback;
 use crate::credentials::Query;
 use crate::places::Zone;
 use crate::rules::{self, Rule};

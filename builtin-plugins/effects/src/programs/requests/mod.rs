@@ -3,8 +3,7 @@
 mod guard_api;
 mod logins;
 
-use std::net::IpAddr;
-
+use iaga_plugin_sdk::hosts::is_loopback;
 use iaga_plugin_sdk::{EffectKind, traits};
 
 use crate::analysis::Analysis;
@@ -49,12 +48,4 @@ impl Analysis<'_> {
 fn login_in(address: &str) -> &str {
     let rest = address.strip_prefix("https://").or(address.strip_prefix("http://")).unwrap_or_default();
     rest.split('/').next().and_then(|authority| authority.rsplit_once('@')).map_or("", |(login, _)| login)
-}
-
-fn is_loopback(host: &str) -> bool {
-    let host = host.trim_matches(['[', ']']).trim_end_matches('.');
-    match host.parse::<IpAddr>() {
-        Ok(address) => address.to_canonical().is_loopback() || address.is_unspecified(),
-        Err(_) => host == "localhost" || host.ends_with(".localhost"),
-    }
 }
