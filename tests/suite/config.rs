@@ -44,6 +44,9 @@ fn an_error_names_the_file_the_key_and_the_line() {
     for (text, key, line) in [
         (CONFIG.replace("approvedTools", "aprovedTools"), "profiles[0].aprovedTools", 4),
         (CONFIG.replace("approvedTools: [Read]", "guard:\n      mode: shut"), "profiles[0].guard.mode", 5),
+        (CONFIG.replacen("workspaceId: ws", "workspaceId:", 1), "profiles[0].workspaceId", 3),
+        (CONFIG.replace("agentId: bot", "agentId: 'bot '"), "profiles[0].agentId", 2),
+        (format!("{CONFIG}    allowedDomains: [a.example:443]\n"), "workspaces[0].allowedDomains", 10),
         (format!("{CONFIG}plugins:\n  absent: {{ required: true }}\n"), "plugins.absent", 11),
     ] {
         sandbox.write("c.yaml", text);
@@ -54,4 +57,14 @@ fn an_error_names_the_file_the_key_and_the_line() {
         }
     }
     assert!(!sandbox.run("export").ok().contains("bot"));
+}
+
+#[test]
+fn a_section_whose_entries_are_commented_out_is_empty() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "c.yaml",
+        format!("{CONFIG}trust:\n  # signers: []\nplugins:\n  flow:\n    # onFailure: review\n"),
+    );
+    assert_has(sandbox.run("validate c.yaml").ok(), "1 tool policies");
 }

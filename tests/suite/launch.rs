@@ -28,7 +28,7 @@ fn the_environment_is_scrubbed_and_a_denied_name_is_never_passed() {
         .iter()
         .fold(sandbox(), |sandbox, name| sandbox.with(name, "x"))
         .with("IAGA_SENTINEL_ENV_DENYLIST", "deny.toml");
-    sandbox.write("deny.toml", "\u{feff}deny = [\"my_secret\"]\r\n");
+    sandbox.write("deny.toml", "\u{feff}deny = [\"my_sec*\"]\r\n");
     let printed = sandbox.run("run --env WANTED --env GITHUB_TOKEN --env MY_SECRET -- env").ok();
     assert_eq!(names.map(|name| printed.contains(&format!("\n{name}=x"))), [true, true, false, false, false]);
 

@@ -27,8 +27,8 @@ impl TrustedKeys {
     }
 
     pub fn read(path: &Path) -> Result<Self, TrustError> {
-        let text = fs::read_to_string(path).map_err(|cause| TrustError { path: path.to_owned(), cause })?;
-        Ok(Self::parse(&text))
+        let bytes = fs::read(path).map_err(|cause| TrustError { path: path.to_owned(), cause })?;
+        Ok(Self::parse(&String::from_utf8_lossy(&bytes)))
     }
 
     /// No file means that nobody is trusted yet.

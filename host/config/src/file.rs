@@ -21,9 +21,9 @@ pub struct Config {
     pub profiles: Vec<Profile>,
     #[serde(deserialize_with = "blank_is_empty")]
     pub workspaces: Vec<Workspace>,
-    #[serde(deserialize_with = "blank_is_empty", skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(deserialize_with = "blanks_are_empty", skip_serializing_if = "BTreeMap::is_empty")]
     pub plugins: BTreeMap<String, PluginOptions>,
-    #[serde(skip_serializing)]
+    #[serde(deserialize_with = "blank_is_empty", skip_serializing)]
     pub trust: TrustPolicy,
     /// A Dictum file.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,6 +33,13 @@ pub struct Config {
     /// Older files have this key, which never had a meaning.
     #[serde(skip_serializing)]
     vault: IgnoredAny,
+}
+
+fn blanks_are_empty<'de, D: Deserializer<'de>>(
+    section: D,
+) -> Result<BTreeMap<String, PluginOptions>, D::Error> {
+    let entries: BTreeMap<String, Option<PluginOptions>> = blank_is_empty(section)?;
+    Ok(entries.into_iter().map(|(name, options)| (name, options.unwrap_or_default())).collect())
 }
 
 /// A section whose entries are all commented out.

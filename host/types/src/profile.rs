@@ -12,7 +12,7 @@ use crate::{ActionType, Problem, Protocol, Verdict, case_blind_verdict, check_id
 pub struct Profile {
     /// A name or a glob.
     pub agent_id: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "workspace_id", skip_serializing_if = "Option::is_none")]
     pub workspace_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub framework: Option<String>,
@@ -91,6 +91,8 @@ impl Profile {
 
     pub fn check(&self) -> Result<(), Problem> {
         check_identifier("agentId", &self.agent_id)?;
+        check_names("agentId", [&self.agent_id])?;
+        check_names("approvedTools", self.approved_tools.iter().flatten())?;
         self.workspace_id.as_ref().map_or(Ok(()), |id| check_identifier("workspaceId", id))?;
         if self.tool_trust.is_some_and(|trust| !(0.0..=1.0).contains(&trust)) {
             return Err(Problem::new("toolTrust", "must be between 0 and 1"));
@@ -108,6 +110,13 @@ impl Profile {
 impl Workspace {
     pub fn check(&self) -> Result<(), Problem> {
         check_identifier("workspaceId", &self.workspace_id)?;
+        check_names("tools", self.tools.iter().flatten().map(|tool| &tool.tool_name))?;
+        // An IPv6 address has more than one colon.
+        let is_address = |domain: &&String| domain.contains('/') || domain.matches(':').count() == 1;
+        if let Some(address) = self.allowed_domains.iter().flatten().find(is_address) {
+            let message = format!("{address:?} matches no host: leave out its scheme, port and path");
+            return Err(Problem::new("allowedDomains", message));
+        }
         if self.threshold_block > 100 {
             return Err(Problem::new("thresholdBlock", "must be 100 at most"));
         }
@@ -156,4 +165,16 @@ const fn allow() -> Verdict {
 fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<Vec<T>>, D::Error> {
     let message = "has no value: write [] to allow nothing, or leave the key out to allow everything";
     Option::deserialize(deserializer)?.map(Some).ok_or_else(|| serde::de::Error::custom(message))
+}
+
+/// Read as none, a forgotten one would lift all of a workspace's limits.
+fn workspace_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    let message = "has no value: name a workspace, or leave the key out to have none";
+    Option::deserialize(deserializer)?.map(Some).ok_or_else(|| serde::de::Error::custom(message))
+}
+
+/// With a stray space, a name would match nothing, and a glob beside it would hold instead.
+fn check_names<'a>(key: &str, names: impl IntoIterator<Item = &'a String>) -> Result<(), Problem> {
+    let spaced = names.into_iter().find(|name| name.trim() != *name);
+    spaced.map_or(Ok(()), |name| Err(Problem::new(key, format!("{name:?} begins or ends with a space"))))
 }

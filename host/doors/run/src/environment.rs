@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use anyhow::{Result, ensure};
 use iaga_config::{is_on, read_toml, variable};
 use serde::Deserialize;
+use wildmatch::WildMatch;
 
 const INHERITED: &str =
     "PATH HOME USER USERNAME LANG LC_ALL TZ SystemRoot USERPROFILE TEMP TMPDIR TERM COLORTERM SHELL";
@@ -27,7 +28,7 @@ pub fn scrubbed(passed: &[String]) -> Result<Vec<(String, OsString)>> {
         DENIED
             .split(' ')
             .chain(more.iter().map(|one| one.trim()))
-            .any(|denied| denied.eq_ignore_ascii_case(name))
+            .any(|denied| WildMatch::new_case_insensitive(denied).matches(name))
     };
     for name in passed {
         ensure!(!name.is_empty() && !name.contains('='), "--env takes a variable's name, and no value");
