@@ -12,6 +12,7 @@ mod docs;
 mod durability;
 mod events;
 mod evidence;
+mod faults;
 mod hook_agents;
 mod hook_exceptions;
 mod hook_faults;

@@ -1,5 +1,7 @@
 //! The proof that somebody trusted vouches for a plugin.
 
+use std::sync::Arc;
+
 use iaga_receipts::digest;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -7,7 +9,7 @@ use serde::Serialize;
 use crate::bundle::{self, Bundled};
 use crate::package::Bytes;
 use crate::policy::Requirement;
-use crate::{Level, Manifest, ManifestError, Package, Trust, is_component};
+use crate::{Level, Manifest, ManifestError, Package, Trust, TrustedKeys, is_component};
 
 /// A manifest that somebody trusted signed, with the component that it pins.
 #[derive(Clone, Debug)]
@@ -15,6 +17,8 @@ pub struct VerifiedPlugin {
     manifest: Manifest,
     attestation: Attestation,
     component: Bytes,
+    /// An embedded plugin's package and key, which [`Self::component`] has yet to check.
+    deferred: Option<Arc<(Package, &'static str)>>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -63,6 +67,13 @@ pub enum Unverified {
     Bundle(String),
 }
 
+impl Attestation {
+    fn of(manifest: &Manifest, signer: String, bundle: Option<crate::sigstore::Proof>) -> Self {
+        let level = bundle.as_ref().map_or(Level::KeyVerified, Level::of);
+        Self { level, signer, sbom: manifest.sbom_sha256.is_some(), bundle }
+    }
+}
+
 impl VerifiedPlugin {
     pub fn verify(package: Package, trust: &Trust) -> Result<Self, Unverified> {
         let (manifest, attestation) = vouch(&package, trust)?;
@@ -70,14 +81,16 @@ impl VerifiedPlugin {
         check_sbom(&package, &manifest)?;
         trust.check_release(&manifest)?;
         check_requirements(trust, attestation.sbom, attestation.bundle.is_some())?;
-        Ok(Self { manifest, attestation, component: package.component })
+        Ok(Self { manifest, attestation, component: package.component, deferred: None })
     }
 
-    /// Leaves the component's digest to [`Self::component`]. For embedded bytes, which a process
-    /// that finds their compiled code in the cache never needs to read.
-    pub fn verify_manifest(package: Package, trust: &Trust) -> Result<Self, Unverified> {
-        let (manifest, attestation) = vouch(&package, trust)?;
-        Ok(Self { manifest, attestation, component: package.component })
+    /// For a package that is part of this program, as is the `key` that signed it. Signature and digest
+    /// are left to [`Self::component`], which a process that finds its code in the cache never calls.
+    pub fn embedded(package: Package, key: &'static str) -> Result<Self, Unverified> {
+        let manifest = Manifest::parse(package.manifest.as_ref().ok_or(Unverified::Unsigned)?)?;
+        let attestation = Attestation::of(&manifest, manifest.signer_key_id.clone(), None);
+        let component = package.component.clone();
+        Ok(Self { manifest, attestation, component, deferred: Some(Arc::new((package, key))) })
     }
 
     /// For replay, where a verified receipt stands in for the signer: it pins `manifest`.
@@ -86,7 +99,7 @@ impl VerifiedPlugin {
         check_component(&component, &manifest)?;
         let attestation =
             Attestation { level: Level::DigestOnly, signer: String::new(), sbom: false, bundle: None };
-        Ok(Self { manifest, attestation, component: component.into() })
+        Ok(Self { manifest, attestation, component: component.into(), deferred: None })
     }
 
     pub fn manifest(&self) -> &Manifest {
@@ -104,6 +117,9 @@ impl VerifiedPlugin {
 
     /// The only way to the bytes, so none are compiled unchecked.
     pub fn component(&self) -> Result<&[u8], Unverified> {
+        if let Some((package, key)) = self.deferred.as_deref() {
+            check_signature(package, &self.manifest, &TrustedKeys::parse(key).into())?;
+        }
         check_component(&self.component, &self.manifest).map(|()| &*self.component)
     }
 }
@@ -129,8 +145,7 @@ fn vouch(package: &Package, trust: &Trust) -> Result<(Manifest, Attestation), Un
         }
         (Err(error), _) => return Err(error),
     };
-    let level = bundle.as_ref().map_or(Level::KeyVerified, Level::of);
-    let attestation = Attestation { level, signer, sbom: manifest.sbom_sha256.is_some(), bundle };
+    let attestation = Attestation::of(&manifest, signer, bundle);
     Ok((manifest, attestation))
 }
 

@@ -35,7 +35,7 @@ impl Context {
 
     pub fn setup(&self, door: Door, Rules { config, policy, observe }: Rules) -> Result<Setup> {
         let config =
-            config.or_else(|| ConfigFile::find_in_working_directory().filter(|_| door != Door::Hook));
+            config.or_else(|| (door != Door::Hook).then(ConfigFile::find_in_working_directory).flatten());
         Ok(Setup {
             environment: Environment::read(self.database_url.clone())?,
             door,

@@ -16,6 +16,10 @@ use commands::{
 use context::Context;
 use exit::Outcome;
 
+/// A verdict makes hundreds of small allocations, and another thread frees many of them.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A guard for AI agents. It judges each action before it runs, and signs a receipt that anyone can
 /// verify offline.
 #[derive(Parser)]
@@ -107,13 +111,18 @@ fn main() -> ExitCode {
     if !matches!(command, Command::Hook(_)) {
         output::start_logging(matches!(command, Command::Serve(_)));
     }
+    // The allocator's huge pages spare a hook most of its page faults, but would double a server's memory.
+    #[cfg(target_os = "linux")]
+    if matches!(command, Command::Serve(_)) {
+        rustix::thread::disable_transparent_huge_pages(true).ok();
+    }
     exit::conclude(dispatch(command, &Context::new(db)))
 }
 
 fn dispatch(command: Command, context: &Context) -> Outcome {
     match command {
         Command::Hooks(command) => hooks::run(command, context),
-        Command::Hook(arguments) => Ok(hook::run(arguments, context)),
+        Command::Hook(arguments) => hook::run(arguments, context),
         Command::Check(arguments) => check::run(arguments, context),
         Command::Report(arguments) => report::run(arguments, context),
         Command::Override(arguments) => lift::run(arguments, context),

@@ -1,215 +1,234 @@
 //! No verdict leaves without its receipt.
 
-use std::cell::OnceCell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::mpsc::sync_channel;
 
-use iaga_ledger::{Appended, LedgerError};
-use iaga_types::{ApiKey, AuditRow, Finding, Request, Session, SessionState};
+use iaga_ledger::{Appended, Entry, LedgerError};
+use iaga_types::{AuditRow, Request, SessionState};
 
-use crate::judge::{failure, gate_finding};
-use crate::sessions::{PendingState, Visit};
-use crate::{Decision, Door, Gate, Judge, Judgement, Refused, identity};
+use crate::case::{Case, Stop};
+use crate::judge::failure;
+use crate::sessions::PendingState;
+use crate::{Credential, Decision, Gate, Judge, Judgement, Refused};
 
 /// After this many conflicts with other writers, a request is judged while it holds the ledger.
 const OPTIMISTIC_ATTEMPTS: usize = 3;
+/// Then only a reload can get in its way.
+const MAX_ATTEMPTS: usize = 2 * OPTIMISTIC_ATTEMPTS;
 
-/// Why a door let the caller in. It is checked again under the rules that the verdict commits with.
-#[derive(Clone, Debug)]
-pub enum Credential {
-    /// The caller runs on this machine, and could open the ledger itself.
-    Local,
-    OpenMode,
-    Key(Arc<ApiKey>),
+/// One try at judging a request and storing its receipt. [`Gate::conclude`] gives its decision.
+#[must_use]
+pub struct Attempt {
+    case: Case,
+    /// Of the rules that it was judged by.
+    generation: u64,
+    /// `None` when what it was judged on had changed.
+    recorded: Result<Option<(Judgement, AuditRow)>, Stop>,
 }
 
-struct Case<'a> {
-    gate: &'a Gate,
-    request: &'a Request,
-    credential: &'a Credential,
-    /// A request is counted once, however often it is judged.
-    over_rate: OnceCell<Option<Box<Finding>>>,
-    visit: Visit<'a>,
+/// A judgement that was made without the session's lock, so that a slow one holds up no other.
+struct Draft {
+    judgement: Judgement,
+    assumed: Arc<SessionState>,
 }
 
-#[derive(Debug, thiserror::Error)]
-enum Stop {
-    #[error(transparent)]
-    Ledger(#[from] LedgerError),
-    #[error(transparent)]
-    Refused(#[from] Refused),
+impl Attempt {
+    /// If so, concluding it waits for nothing.
+    pub fn is_recorded(&self) -> bool {
+        matches!(self.recorded, Ok(Some(_)))
+    }
 }
-
-type Recorded = Option<(Judgement, AuditRow)>;
 
 impl Gate {
+    /// Returns once the receipt is on disk. If it cannot be stored, the verdict is `block`.
     pub fn inspect(&self, request: Request) -> Result<Decision, Refused> {
-        self.inspect_as(request, &Credential::Local)
+        self.conclude(self.attempt_in_turn(Case::new(self, request, Credential::Local)))
     }
 
     /// For what a tool returned. A result in which no plugin finds or notes anything gets no verdict,
     /// and so no receipt.
     pub fn screen(&self, request: Request) -> Result<Option<Decision>, Refused> {
-        let is_clean = || {
-            let state = self.ledger.session_state(&Session::of(&request)).ok()?;
-            let judged = self.catch_up().ok()?.judge(&request, &state);
-            Some(
-                judged.findings.is_empty()
-                    && judged.new_state.is_empty()
-                    && judged.redacted.as_deref() == Some(request.subject()),
-            )
+        let case = Case::new(self, request, Credential::Local);
+        // With no commit to check them, the rules and the state must be current.
+        *case.visit.lock() = None;
+        let Ok(judge) = self.catch_up() else { return self.conclude(self.attempt_in_turn(case)).map(Some) };
+        let draft = self.draft(&case, &judge);
+        let is_clean = |Draft { judgement, .. }: &Draft| {
+            judgement.findings.is_empty()
+                && judgement.new_state.is_empty()
+                && judgement.redacted.as_deref() == Some(case.request.subject())
         };
-        if is_clean() == Some(true) { Ok(None) } else { self.inspect(request).map(Some) }
-    }
-
-    /// Returns once the receipt is on disk. If it cannot be stored, the verdict is `block`.
-    pub fn inspect_as(&self, request: Request, credential: &Credential) -> Result<Decision, Refused> {
-        let case = Case {
-            gate: self,
-            request: &request,
-            credential,
-            over_rate: OnceCell::new(),
-            visit: self.sessions.visit(Session::of(&request)),
-        };
-        let (judgement, audit) = match case.record() {
-            Ok(recorded) => recorded,
-            Err(Stop::Refused(refused)) => return Err(refused),
-            Err(Stop::Ledger(error)) => {
-                tracing::error!("a receipt could not be stored: {error}");
-                let judgement = self.judge().refuse(
-                    &request,
-                    failure("not-recorded", format!("the receipt could not be stored: {error}")),
-                );
-                let audit = judgement.audit_row(&request);
-                (judgement, audit)
-            }
-        };
-        drop(case);
-        Ok(Decision { request, judgement, audit })
-    }
-}
-
-impl Case<'_> {
-    fn record(&self) -> Result<(Judgement, AuditRow), Stop> {
-        for _ in 0..OPTIMISTIC_ATTEMPTS {
-            let generation = self.gate.judge().rulebook.stored.generation;
-            let recorded = self.record_in_turn();
-            if let Ok(Some(recorded)) = recorded {
-                return Ok(recorded);
-            }
-            // The state that this entry left pending never reached the ledger.
-            *self.visit.lock() = None;
-            match recorded {
-                // No commit has shown that the rules which refused it are current.
-                Err(Stop::Refused(_)) if self.gate.catch_up()?.rulebook.stored.generation != generation => {}
-                Err(stop) => return Err(stop),
-                Ok(_) => drop(self.gate.catch_up()?),
-            }
+        if draft.as_ref().is_ok_and(is_clean) {
+            return Ok(None);
         }
-        let mut pending = self.visit.lock();
-        *pending = None;
-        Ok(self.record_alone()?.ok_or(LedgerError::Conflict)?)
+        self.conclude(self.commit_and_wait(case, &judge, draft)).map(Some)
     }
 
-    /// Judges without the session's lock, so that a slow verdict holds up no other. Only if the
-    /// state has moved meanwhile does it judge again, under the lock.
-    fn record_in_turn(&self) -> Result<Recorded, Stop> {
-        let Self { gate, request, visit, .. } = self;
-        let state = |pending: &mut PendingState| match pending {
-            Some(state) => Ok::<_, LedgerError>(Arc::clone(state)),
-            None => Ok(Arc::clone(pending.insert(Arc::new(gate.ledger.session_state(&visit.session)?)))),
-        };
-        let judge = gate.judge();
-        let judged = |state: &SessionState| {
-            let mut judgement = self.judge(&judge, state)?;
-            judgement.settle_review(request, |key| gate.ledger.open_review(key))?;
-            Ok::<_, Stop>(judgement)
-        };
-        let assumed = state(&mut visit.lock())?;
-        let mut judgement = judged(&assumed)?;
-        let advisory = (gate.setup.door == Door::Server)
-            .then(|| gate.advisor.advise(gate, &judge, request, &judgement))
-            .flatten();
-
-        let mut pending = visit.lock();
-        let before = state(&mut pending)?;
-        if before != assumed {
-            judgement = judged(&before)?;
+    /// Judges them together, and leaves the waiting to each one's callback, which must be quick.
+    /// `following` tells how many more requests the door has waiting.
+    pub fn attempt_all(
+        &self,
+        requests: Vec<(Request, Credential, impl FnOnce(Attempt) + Send + 'static)>,
+        following: impl Fn() -> usize,
+    ) {
+        let opened = |(request, credential, then)| (Case::new(self, request, credential), then);
+        let (cases, callbacks): (Vec<_>, Vec<_>) = requests.into_iter().map(opened).unzip();
+        let judge = self.judge();
+        let drafts = self.draft_all(&cases, &judge);
+        let waiting = following();
+        let following = (waiting..waiting + cases.len()).rev();
+        for (((case, draft), then), following) in cases.into_iter().zip(drafts).zip(callbacks).zip(following)
+        {
+            self.commit(case, &judge, draft, following, then);
         }
-        judgement.advisory = advisory;
-        let entry = judgement.entry(request, before, gate.signer());
-        *pending = entry.state.as_ref().map(|state| Arc::clone(&state.after));
-        let queued = gate.ledger.submit(entry);
-        drop(pending);
-        Ok(recorded(judgement, queued.wait()?))
     }
 
-    fn record_alone(&self) -> Result<Recorded, Stop> {
-        let Self { gate, request, visit, .. } = self;
-        let recorded = gate.ledger.exclusively(|ledger| {
-            let mut judge = gate.judge();
-            if judge.rulebook.stored.generation != ledger.generation()? {
-                judge = Arc::new(judge.with_rules(&gate.setup, ledger.rules()?));
-            }
-            let before = Arc::new(ledger.session_state(&visit.session)?);
-            let mut judgement = match self.judge(&judge, &before) {
-                Ok(judgement) => judgement,
-                Err(refused) => return Ok(Err(refused)),
+    /// Tries again for as long as that may help.
+    pub fn conclude(&self, mut attempt: Attempt) -> Result<Decision, Refused> {
+        let mut attempts = 1;
+        loop {
+            let Attempt { case, generation, recorded } = attempt;
+            let stop = match recorded {
+                Ok(Some((judgement, audit))) => {
+                    return Ok(Decision { request: case.request, judgement, audit });
+                }
+                unrecorded => unrecorded.err(),
             };
-            judgement.settle_review(request, |key| ledger.open_review(key))?;
-            let appended = ledger.append(judgement.entry(request, before, gate.signer()))?;
+            // The state that this entry left pending never reached the ledger.
+            *case.visit.lock() = None;
+            attempt = match self.before_retry(stop, generation) {
+                Ok(()) if attempts < OPTIMISTIC_ATTEMPTS => self.attempt_in_turn(case),
+                Ok(()) if attempts < MAX_ATTEMPTS => self.attempt_alone(case),
+                Ok(()) => return Ok(self.unrecorded(case.request, &LedgerError::Conflict)),
+                Err(Stop::Ledger(error)) => return Ok(self.unrecorded(case.request, &error)),
+                Err(Stop::Refused(refused)) => return Err(refused),
+            };
+            attempts += 1;
+        }
+    }
+
+    /// Catches up with the ledger, unless another attempt would stop as this one did.
+    fn before_retry(&self, stop: Option<Stop>, generation: u64) -> Result<(), Stop> {
+        match stop {
+            None => Ok(self.catch_up().map(drop)?),
+            // No commit has shown that the rules which refused it are current.
+            Some(Stop::Refused(_)) if self.catch_up()?.rulebook.stored.generation != generation => Ok(()),
+            Some(stop) => Err(stop),
+        }
+    }
+
+    fn unrecorded(&self, request: Request, error: &LedgerError) -> Decision {
+        tracing::error!("a receipt could not be stored: {error}");
+        let finding = failure("not-recorded", format!("the receipt could not be stored: {error}"));
+        let judgement = self.judge().refuse(&request, finding);
+        Decision { audit: judgement.audit_row(&request), request, judgement }
+    }
+
+    fn attempt_in_turn(&self, case: Case) -> Attempt {
+        let judge = self.judge();
+        let draft = self.draft(&case, &judge);
+        self.commit_and_wait(case, &judge, draft)
+    }
+
+    fn commit_and_wait(&self, case: Case, judge: &Judge, draft: Result<Draft, Stop>) -> Attempt {
+        let (reply, attempt) = sync_channel(1);
+        self.commit(case, judge, draft, 0, move |attempt| drop(reply.send(attempt)));
+        attempt.recv().expect("the ledger answers every entry")
+    }
+
+    fn draft(&self, case: &Case, judge: &Judge) -> Result<Draft, Stop> {
+        self.draft_all(std::slice::from_ref(case), judge).remove(0)
+    }
+
+    fn draft_all(&self, cases: &[Case], judge: &Judge) -> Vec<Result<Draft, Stop>> {
+        let states: Vec<_> = cases.iter().map(|case| case.state(self, &mut case.visit.lock())).collect();
+        let known =
+            cases.iter().zip(&states).filter_map(|(case, state)| Some((case, &**state.as_ref().ok()?)));
+        let mut judged = Case::judge_all(self, judge, &known.collect::<Vec<_>>()).into_iter();
+        let draft = |(case, state): (&Case, Result<_, LedgerError>)| {
+            let assumed = state?;
+            let judgement = judged.next().expect("each case with a state was judged")?;
+            case.advise(self, judge, &judgement);
+            Ok(Draft { judgement: self.settled(case, judgement)?, assumed })
+        };
+        cases.iter().zip(states).map(draft).collect()
+    }
+
+    fn settled(&self, case: &Case, mut judgement: Judgement) -> Result<Judgement, LedgerError> {
+        judgement.settle_review(&case.request, |key| self.ledger.open_review(key)).map(|()| judgement)
+    }
+
+    /// The session's lock is held until the entry has its place in the ledger's queue.
+    fn commit(
+        &self,
+        case: Case,
+        judge: &Judge,
+        draft: Result<Draft, Stop>,
+        following: usize,
+        then: impl FnOnce(Attempt) + Send + 'static,
+    ) {
+        let (seat, generation) = (case.visit.seat(), judge.rulebook.stored.generation);
+        let mut pending = seat.lock();
+        match draft.and_then(|draft| self.finish(&case, judge, draft, &mut pending)) {
+            Ok((judgement, entry)) => self.ledger.submit(entry, following, move |appended| {
+                let recorded = appended.map(|appended| recorded(judgement, appended));
+                then(Attempt { case, generation, recorded: recorded.map_err(Stop::from) });
+            }),
+            Err(stop) => then(Attempt { case, generation, recorded: Err(stop) }),
+        }
+    }
+
+    /// Judges again if the session's state has moved since the draft.
+    fn finish(
+        &self,
+        case: &Case,
+        judge: &Judge,
+        Draft { judgement, assumed }: Draft,
+        pending: &mut PendingState,
+    ) -> Result<(Judgement, Entry), Stop> {
+        let before = case.state(self, pending)?;
+        let mut judgement = if before == assumed {
+            judgement
+        } else {
+            self.settled(case, case.judge(self, judge, &before)?)?
+        };
+        judgement.advisory = case.advisory();
+        let entry = judgement.entry(&case.request, before, self.signer());
+        *pending = entry.state.as_ref().map(|state| Arc::clone(&state.after));
+        Ok((judgement, entry))
+    }
+
+    fn attempt_alone(&self, case: Case) -> Attempt {
+        let (mut judge, mut pending) = (self.judge(), case.visit.lock());
+        *pending = None;
+        let recorded = self.ledger.exclusively(|ledger| {
+            if judge.rulebook.stored.generation != ledger.generation()? {
+                let stored = ledger.rules()?;
+                // Following a reload takes too long to hold the ledger for.
+                if stored.reload != judge.rulebook.stored.reload {
+                    return Ok(Ok(None));
+                }
+                judge = Arc::new(judge.with_rules(&self.setup, stored));
+            }
+            let before = Arc::new(ledger.session_state(&case.visit.session)?);
+            let mut judgement = match case.judge(self, &judge, &before) {
+                Ok(judgement) => judgement,
+                Err(refused) => return Ok(Err(refused.into())),
+            };
+            judgement.settle_review(&case.request, |key| ledger.open_review(key))?;
+            judgement.advisory = case.advisory();
+            let appended = ledger.append(judgement.entry(&case.request, before, self.signer()))?;
             Ok(Ok(recorded(judgement, appended)))
         });
-        Ok(recorded??)
-    }
-
-    fn judge(&self, judge: &Judge, state: &SessionState) -> Result<Judgement, Refused> {
-        let request = self.request;
-        if !judge.rulebook.admits(self.credential) {
-            return Err(Refused::Credential);
-        }
-        check_workspace(judge, request)?;
-        let count = |limit| {
-            self.over_rate
-                .get_or_init(|| {
-                    self.gate.limiter.admit(limit, &request.agent_id, &request.action.tool_name).err()
-                })
-                .as_deref()
-        };
-        let over_rate = judge.rulebook.stored.rate_limit.filter(|_| request.result.is_none()).and_then(count);
-        Ok(match over_rate.cloned().or_else(|| outside_capabilities(self.credential, request)) {
-            Some(finding) => judge.refuse(request, finding),
-            // Some callers let an action run when no verdict comes, so even a fault of ours gives one.
-            None => catch_unwind(AssertUnwindSafe(|| judge.judge(request, state))).unwrap_or_else(|_| {
-                judge.refuse(request, failure("fault", "the guard failed while it judged".to_owned()))
-            }),
-        })
+        drop(pending);
+        let recorded = recorded.map_err(Stop::from).flatten();
+        Attempt { case, generation: judge.rulebook.stored.generation, recorded }
     }
 }
 
-fn recorded(judgement: Judgement, appended: Appended) -> Recorded {
+fn recorded(judgement: Judgement, appended: Appended) -> Option<(Judgement, AuditRow)> {
     match appended {
         Appended::Stored(audit) => Some((judgement, *audit)),
         Appended::Stale => None,
     }
-}
-
-fn check_workspace(judge: &Judge, request: &Request) -> Result<(), Refused> {
-    let Some(found) = request.workspace_id.as_ref().filter(|id| !id.is_empty()) else { return Ok(()) };
-    match &judge.rulebook.terms(&request.agent_id).profile.workspace_id {
-        Some(expected) if expected != found => {
-            Err(Refused::Workspace { expected: expected.clone(), found: found.clone() })
-        }
-        _ => Ok(()),
-    }
-}
-
-fn outside_capabilities(credential: &Credential, request: &Request) -> Option<Finding> {
-    let Credential::Key(key) = credential else { return None };
-    let listed = key
-        .capabilities
-        .as_ref()
-        .filter(|listed| request.result.is_none() && !identity::cover(listed, &request.action))?;
-    let message = format!("the token is for {}, and not for this action", listed.join(", "));
-    Some(gate_finding("capability", "access", message, "Ask for a token that lists its type or its tool."))
 }

@@ -1,5 +1,7 @@
 //! A recorded verdict, and the shapes in which callers receive it.
 
+use std::borrow::Cow;
+
 use iaga_kernel::{Call, strictest};
 use iaga_receipts::Usage;
 use iaga_types::{
@@ -7,7 +9,7 @@ use iaga_types::{
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
-use serde_json::value::RawValue;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use crate::{Judgement, names};
@@ -52,8 +54,8 @@ struct Response<'a> {
     audit_event: AuditEvent<'a>,
     protocol: &'a str,
     normalized_payload: NormalizedPayload<'a>,
-    schema_validation: Value,
-    secret_plan: Value,
+    schema_validation: Cow<'a, RawValue>,
+    secret_plan: Cow<'a, RawValue>,
     profile: &'a Profile,
     workspace_policy: &'a Workspace,
     plugin_results: Vec<PluginResult<'a>>,
@@ -117,8 +119,9 @@ struct PluginReport<'a> {
 #[serde(rename_all = "camelCase")]
 struct AccessFacts<'a> {
     protocol: Option<&'a str>,
-    schema_validation: Option<Value>,
-    secret_plan: Option<Value>,
+    #[serde(borrow)]
+    schema_validation: Option<&'a RawValue>,
+    secret_plan: Option<&'a RawValue>,
 }
 
 impl Decision {
@@ -169,7 +172,7 @@ impl Decision {
 }
 
 impl JsonSchema for Decision {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
+    fn schema_name() -> Cow<'static, str> {
         "Decision".into()
     }
 
@@ -214,10 +217,11 @@ impl Serialize for Decision {
             },
             protocol,
             normalized_payload: self.normalized_payload(protocol),
-            schema_validation: access.schema_validation.unwrap_or_else(unchecked),
-            secret_plan: access
-                .secret_plan
-                .unwrap_or_else(|| json!({ "approved": [], "denied": request.secrets() })),
+            schema_validation: raw_or(access.schema_validation, unchecked),
+            secret_plan: raw_or(
+                access.secret_plan,
+                || json!({ "approved": [], "denied": request.secrets() }),
+            ),
             profile: &judgement.terms.profile,
             workspace_policy: &judgement.terms.workspace,
             plugin_results,
@@ -228,4 +232,8 @@ impl Serialize for Decision {
 
 fn raw(json: &str) -> Option<&RawValue> {
     serde_json::from_str(json).ok()
+}
+
+fn raw_or(known: Option<&RawValue>, otherwise: impl FnOnce() -> Value) -> Cow<'_, RawValue> {
+    known.map_or_else(|| Cow::Owned(to_raw_value(&otherwise()).unwrap_or_default()), Cow::Borrowed)
 }

@@ -1,19 +1,15 @@
 //! From a request to a verdict, storing nothing.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use iaga_kernel::{Call, Imports, Inspection, Outcome, Price, strictest};
-use iaga_ledger::{ReviewChange, StoredRules};
-use iaga_types::{
-    Advisory, Effect, Finding, Lift, Override, Phase, Request, SessionState, Thresholds, Verdict,
-};
+use iaga_kernel::{Imports, Inspection, Outcome, strictest};
+use iaga_ledger::StoredRules;
+use iaga_types::{Finding, Lift, Override, Phase, Request, SessionState, Thresholds, Verdict};
 use jiff::Timestamp;
 
 use crate::redact::Redactor;
-use crate::reviews::Approval;
 use crate::rulebook::Gap;
-use crate::{Door, GateError, PluginSet, Rulebook, Setup, Terms, feed};
+use crate::{Door, GateError, Judgement, PluginSet, Rulebook, Setup, Terms, feed};
 
 /// What a tool returned is judged by these, whatever the workspace.
 const RESULT_THRESHOLDS: Thresholds = Thresholds { review: 40, block: 80 };
@@ -31,6 +27,7 @@ pub struct Judge {
 }
 
 /// What a verdict depends on besides the request, the rules and the session.
+#[derive(Clone, Copy)]
 pub struct Moment<'a> {
     pub time: Timestamp,
     pub seed: u64,
@@ -38,28 +35,11 @@ pub struct Moment<'a> {
     pub overrides: &'a [Override],
 }
 
-pub struct Judgement {
-    pub verdict: Verdict,
-    pub score: u8,
-    pub findings: Vec<Finding>,
-    pub effects: Vec<Effect>,
-    /// The payload or the result without its secrets, if every plugin has looked for them.
-    pub redacted: Option<String>,
-    pub(crate) overrides: Vec<Override>,
-    pub(crate) approval: Option<Approval>,
-    /// The review that it opens, shares or uses.
-    pub(crate) review: Option<(String, ReviewChange)>,
-    pub(crate) advisory: Option<Advisory>,
-    pub(crate) price: Option<Price>,
-    pub(crate) new_state: SessionState,
-    pub(crate) counters: BTreeMap<String, u64>,
-    pub(crate) calls: Vec<Call>,
-    pub(crate) terms: Arc<Terms>,
-    pub(crate) plugins: Arc<PluginSet>,
-    pub(crate) generation: u64,
-    pub(crate) time: Timestamp,
-    /// Set when its inputs are to be captured.
-    pub(crate) captured_seed: Option<u64>,
+struct Question<'a> {
+    request: &'a Request,
+    state: &'a SessionState,
+    moment: Moment<'a>,
+    terms: Arc<Terms>,
 }
 
 impl Judge {
@@ -109,22 +89,50 @@ impl Judge {
     }
 
     pub fn judge(&self, request: &Request, state: &SessionState) -> Judgement {
+        self.judge_all(&[(request, state)]).remove(0)
+    }
+
+    /// Each as if it were alone, but for less than one after the other would cost.
+    pub(crate) fn judge_all(&self, asked: &[(&Request, &SessionState)]) -> Vec<Judgement> {
         if let Some(cause) = &self.outdated {
-            return self
-                .refuse(request, failure("outdated", format!("the guard is behind its rules: {cause}")));
+            let finding = failure("outdated", format!("the guard is behind its rules: {cause}"));
+            return asked.iter().map(|(request, _)| self.refuse(request, finding.clone())).collect();
         }
-        let (seed, imports) = (
-            uuid::Uuid::new_v4().as_u64_pair().1,
-            if self.captures { Imports::Recorded } else { Imports::Live },
-        );
-        let moment =
-            Moment { time: Timestamp::now(), seed, imports, overrides: &self.rulebook.stored.overrides };
-        Judgement { captured_seed: self.captures.then_some(seed), ..self.judge_at(request, state, &moment) }
+        let now = || Moment {
+            time: Timestamp::now(),
+            seed: uuid::Uuid::new_v4().as_u64_pair().1,
+            imports: if self.captures { Imports::Recorded } else { Imports::Live },
+            overrides: &self.rulebook.stored.overrides,
+        };
+        let questions: Vec<_> =
+            asked.iter().map(|(request, state)| self.question(request, state, now())).collect();
+        let inspections: Vec<_> = questions.iter().map(|question| self.inspection(question)).collect();
+        let outcomes = self.plugins.snapshot.inspect_all(&inspections);
+        let answered = |(question, outcome): (Question<'_>, _)| Judgement {
+            captured_seed: self.captures.then_some(question.moment.seed),
+            ..self.answer(question, outcome)
+        };
+        questions.into_iter().zip(outcomes).map(answered).collect()
     }
 
     pub(crate) fn judge_at(&self, request: &Request, state: &SessionState, moment: &Moment<'_>) -> Judgement {
-        let (terms, is_action) = (self.rulebook.terms(&request.agent_id), request.phase() == Phase::Action);
-        let mut outcome = self.plugins.snapshot.inspect(&Inspection {
+        let question = self.question(request, state, *moment);
+        let outcome = self.plugins.snapshot.inspect(&self.inspection(&question));
+        self.answer(question, outcome)
+    }
+
+    fn question<'a>(
+        &self,
+        request: &'a Request,
+        state: &'a SessionState,
+        moment: Moment<'a>,
+    ) -> Question<'a> {
+        Question { request, state, moment, terms: self.rulebook.terms(&request.agent_id) }
+    }
+
+    fn inspection<'a>(&self, Question { request, state, moment, terms }: &'a Question<'a>) -> Inspection<'a> {
+        let is_action = request.phase() == Phase::Action;
+        Inspection {
             request,
             profile_json: terms.profile_json.text(),
             workspace_json: terms.workspace_json.text(),
@@ -134,8 +142,16 @@ impl Judge {
             seed: moment.seed,
             local_disk: self.local_disk,
             imports: moment.imports,
-        });
-        outcome.findings.extend(terms.gap.filter(|_| is_action).map(|gap| gap_finding(gap, request, &terms)));
+        }
+    }
+
+    fn answer(
+        &self,
+        Question { request, moment, terms, .. }: Question<'_>,
+        mut outcome: Outcome,
+    ) -> Judgement {
+        let gap = terms.gap.filter(|_| request.phase() == Phase::Action);
+        outcome.findings.extend(gap.map(|gap| gap_finding(gap, request, &terms)));
         let redacted = redact(&mut outcome, request.subject());
         Judgement { redacted, ..self.conclude(request, outcome, terms, moment.time, moment.overrides) }
     }
@@ -193,21 +209,6 @@ impl Judge {
             time,
             captured_seed: None,
         }
-    }
-}
-
-impl Judgement {
-    /// The findings that still stop a result once it has been redacted.
-    pub fn beyond_redaction(&self) -> impl Iterator<Item = &Finding> {
-        let has_redacted = |finding: &Finding| {
-            self.calls().any(|(plugin, call)| call.redacts && plugin.name() == finding.plugin)
-        };
-        self.findings.iter().filter(move |finding| finding.stops() && !has_redacted(finding))
-    }
-
-    /// Each plugin that was called, in order.
-    pub fn calls(&self) -> impl Iterator<Item = (&iaga_kernel::Plugin, &Call)> {
-        self.calls.iter().map(|call| (&*self.plugins.snapshot.plugins()[call.plugin], call))
     }
 }
 

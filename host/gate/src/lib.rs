@@ -2,6 +2,7 @@
 
 mod advisor;
 mod capture;
+mod case;
 mod catalog;
 mod commit;
 mod decision;
@@ -12,6 +13,7 @@ pub mod identity;
 pub mod insights;
 pub mod install;
 mod judge;
+mod judgement;
 pub mod keys;
 mod listing;
 mod models;
@@ -29,11 +31,13 @@ mod setup;
 pub mod store;
 mod trial;
 
-pub use commit::Credential;
+pub use case::Credential;
+pub use commit::Attempt;
 pub use decision::{Decision, ResultScan};
 pub use error::{GateError, Refused};
 pub use gate::Gate;
-pub use judge::{Judge, Judgement};
+pub use judge::Judge;
+pub use judgement::Judgement;
 pub use listing::{Listed, Listing};
 pub use models::{Models, ModelsStatus};
 pub use plugin_set::{PluginSet, ToolError};

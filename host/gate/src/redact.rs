@@ -15,6 +15,9 @@ const MIN_QUOTED_BYTES: usize = 4;
 const PREFIX_BYTES: usize = 16;
 const SUMMARY_VALUE_BYTES: usize = 200;
 const SUMMARY_BYTES: usize = 500;
+/// A summary gives these last, so that a narrow column shows where they go.
+const BODIES: [&str; 8] =
+    ["body", "content", "contents", "data", "edits", "file_text", "new_string", "old_string"];
 
 pub struct Redactor<'a> {
     json: &'a str,
@@ -105,6 +108,8 @@ impl<'a> Redactor<'a> {
 /// The start of each member of a redacted payload, on one line.
 pub fn summary(payload: &str) -> Option<String> {
     let members: BTreeMap<String, &RawValue> = serde_json::from_str(payload).ok()?;
+    let mut members = Vec::from_iter(members);
+    members.sort_by_key(|(key, _)| BODIES.contains(&key.as_str()));
     let mut summary = String::new();
     for (key, value) in members {
         let text = serde_json::from_str::<String>(value.get()).unwrap_or_else(|_| value.get().to_owned());
@@ -193,9 +198,11 @@ mod tests {
     }
 
     #[test]
-    fn a_long_value_leaves_room_for_the_next() {
-        let summary = summary(&json!({ "content": "é".repeat(999), "path": "a.txt" }).to_string()).unwrap();
-        assert_eq!(summary, format!("content={}…  path=a.txt", "é".repeat(100)));
+    fn a_long_value_leaves_room_for_the_next_and_a_body_comes_last() {
+        let summary =
+            summary(&json!({ "content": "x", "note": "é".repeat(999), "path": "a.txt" }).to_string())
+                .unwrap();
+        assert_eq!(summary, format!("note={}…  path=a.txt  content=x", "é".repeat(100)));
     }
 
     proptest! {

@@ -14,7 +14,9 @@ const MAX_IDLE_STATE_BYTES: usize = 1024;
 pub type PendingState = Option<Arc<SessionState>>;
 
 #[derive(Default)]
-pub struct Sessions(Mutex<HashMap<Session, Seat>>);
+pub struct Sessions(Arc<Seats>);
+
+type Seats = Mutex<HashMap<Session, Seat>>;
 
 #[derive(Default)]
 struct Seat {
@@ -23,36 +25,43 @@ struct Seat {
 }
 
 /// One request's hold on its session.
-pub struct Visit<'a> {
-    sessions: &'a Sessions,
+pub struct Visit {
+    seats: Arc<Seats>,
     pub session: Session,
     state: Arc<Mutex<PendingState>>,
 }
 
 impl Sessions {
-    pub fn visit(&self, session: Session) -> Visit<'_> {
+    pub fn visit(&self, session: Session) -> Visit {
         let mut seats = self.0.lock();
         let seat = seats.entry(session.clone()).or_default();
         seat.requests += 1;
-        Visit { sessions: self, session, state: Arc::clone(&seat.state) }
+        Visit { seats: Arc::clone(&self.0), session, state: Arc::clone(&seat.state) }
     }
 }
 
-impl Visit<'_> {
+impl Visit {
+    /// For a lock that outlasts a move of the visit.
+    pub fn seat(&self) -> Arc<Mutex<PendingState>> {
+        Arc::clone(&self.state)
+    }
+
     pub fn lock(&self) -> MutexGuard<'_, PendingState> {
         self.state.lock()
     }
 }
 
-impl Drop for Visit<'_> {
+impl Drop for Visit {
     fn drop(&mut self) {
-        let mut seats = self.sessions.0.lock();
+        let mut seats = self.seats.lock();
         let Some(seat) = seats.get_mut(&self.session) else { return };
         seat.requests -= 1;
         if seat.requests > 0 {
             return;
         }
-        let bytes: usize = seat.state.lock().iter().flat_map(|state| state.values()).map(Vec::len).sum();
+        // Whoever queued this request's entry may still hold the lock.
+        let state = seat.state.try_lock().and_then(|state| state.clone());
+        let bytes: usize = state.iter().flat_map(|state| state.values()).map(Vec::len).sum();
         if bytes > MAX_IDLE_STATE_BYTES {
             seats.remove(&self.session);
         } else if seats.len() > MAX_IDLE {

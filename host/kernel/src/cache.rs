@@ -53,8 +53,10 @@ impl Cache {
         };
         if let Err(error) = self.publish(&entry, &serialized) {
             tracing::warn!("cannot keep compiled code in {}: {error}", self.folder.display());
+            return Ok(code);
         }
-        Ok(code)
+        // Mapped from the file, only the code that runs takes memory.
+        Ok(map(engine, &entry, plugin.is_component()).unwrap_or(code))
     }
 
     fn lock(&self, entry: &Path) -> io::Result<File> {

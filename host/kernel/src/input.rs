@@ -20,14 +20,23 @@ pub struct Inspection<'a> {
     pub imports: crate::Imports<'a>,
 }
 
+#[derive(Default, PartialEq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Extra {
+    #[serde(flatten)]
+    notes: Notes,
+    type_is_guessed: bool,
+}
+
 impl Inspection<'_> {
     /// Without `state` and `reports`, which differ for each plugin.
     pub(crate) fn input(&self) -> wit::Input {
         let request = self.request;
         let usage = request.usage.as_ref().and_then(|usage| serde_json::to_string(usage).ok());
-        let notes = Some(request.notes)
-            .filter(|notes| *notes != Notes::default())
-            .and_then(|notes| serde_json::to_string(&notes).ok());
+        let type_is_guessed = request.metadata.as_ref().and_then(|metadata| metadata.type_is_guessed);
+        let extra = Some(Extra { notes: request.notes, type_is_guessed: type_is_guessed == Some(true) })
+            .filter(|extra| *extra != Extra::default())
+            .and_then(|extra| serde_json::to_string(&extra).ok());
         wit::Input {
             phase: request.phase().to_string(),
             action: wit::Action {
@@ -37,7 +46,7 @@ impl Inspection<'_> {
                 protocol: request.protocol.map(|protocol| protocol.to_string()),
                 requested_secrets: request.secrets().to_vec(),
                 usage: usage.unwrap_or_default(),
-                extra: notes.unwrap_or_default(),
+                extra: extra.unwrap_or_default(),
             },
             content: request.result.as_ref().map(|result| result.as_str().to_owned()).unwrap_or_default(),
             agent: wit::Agent {

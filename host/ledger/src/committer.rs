@@ -1,115 +1,122 @@
-//! Group commit: the verdicts that arrive during one sync share the next.
+//! Group commit: verdicts that come close together share one sync.
 
+use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
-use iaga_types::{Session, SessionState};
+use parking_lot::{Condvar, Mutex};
 
 use crate::append::append;
 use crate::database::Database;
-use crate::sql::Sql;
-use crate::{
-    Appended, Entry, Ledger, LedgerError, OpenReview, Result, StoredRules, reviews, rules, sessions,
-};
+use crate::{Appended, Entry, Ledger, LedgerError, Result};
 
 const MAX_BATCH: usize = 256;
+/// How long a commit waits for entries that are known to be on their way.
+const MAX_DELAY: Duration = Duration::from_millis(4);
 
-type Job = (Entry, SyncSender<Result<Appended>>);
+type Reply = Box<dyn FnOnce(Result<Appended>) + Send>;
 
 pub struct Committer {
-    queue: Option<Sender<Job>>,
+    shared: Arc<Shared>,
     thread: Option<JoinHandle<()>>,
 }
 
-/// An entry that has its place in the queue.
-#[must_use]
-pub struct Pending(Receiver<Result<Appended>>);
+#[derive(Default)]
+struct Shared {
+    queue: Mutex<Queue>,
+    changed: Condvar,
+}
 
-/// The ledger while nobody else can write to it.
-pub struct Locked<'a>(Sql<'a>);
+#[derive(Default)]
+struct Queue {
+    jobs: VecDeque<(Entry, Reply)>,
+    /// As the last submitter saw it.
+    following: usize,
+    is_closed: bool,
+}
 
 impl Ledger {
-    /// Entries are appended in the order in which they are submitted.
-    pub fn submit(&self, entry: Entry) -> Pending {
-        let (reply, pending) = sync_channel(1);
-        let committer = self.committer.get_or_init(|| Committer::start(Arc::clone(&self.database)));
-        if let Some(queue) = &committer.queue {
-            // If the writer is gone, so is `reply`, and `wait` says so.
-            queue.send((entry, reply)).ok();
+    /// Entries are appended in the order in which they are submitted. `then` is called once this one
+    /// is on disk or never will be, perhaps on the committer's thread, so it must be quick.
+    /// `following` is how many more the caller has waiting.
+    pub fn submit(
+        &self,
+        entry: Entry,
+        following: usize,
+        then: impl FnOnce(Result<Appended>) + Send + 'static,
+    ) {
+        let Some(Committer { shared, .. }) = &self.committer else {
+            return then(self.exclusively(|ledger| ledger.append(entry)));
+        };
+        let mut queue = shared.queue.lock();
+        queue.jobs.push_back((entry, Box::new(then)));
+        queue.following = following;
+        if queue.jobs.len() == 1 || queue.is_ripe() {
+            shared.changed.notify_one();
         }
-        Pending(pending)
-    }
-
-    /// For an entry that must not go stale between being judged and being appended.
-    pub fn exclusively<T>(&self, work: impl FnOnce(&Locked<'_>) -> Result<T>) -> Result<T> {
-        self.database.write(|connection| work(&Locked(connection)))
     }
 }
 
-impl Pending {
-    /// Returns once the entry is on disk, or never will be.
-    pub fn wait(self) -> Result<Appended> {
-        self.0.recv().unwrap_or(Err(LedgerError::WriterStopped))
+impl Queue {
+    /// Half of the callers commit while the other half are judged, which keeps two cores busy.
+    fn is_ripe(&self) -> bool {
+        self.jobs.len() >= self.following.min(MAX_BATCH)
     }
 }
 
-impl Locked<'_> {
-    pub fn generation(&self) -> Result<u64> {
-        rules::generation(self.0)
+impl Shared {
+    /// Waits for a batch, and returns whether there is one.
+    fn gather(&self) -> bool {
+        let mut queue = self.queue.lock();
+        self.changed.wait_while(&mut queue, |queue| queue.jobs.is_empty() && !queue.is_closed);
+        self.changed.wait_while_for(&mut queue, |queue| !queue.is_ripe() && !queue.is_closed, MAX_DELAY);
+        !queue.jobs.is_empty()
     }
 
-    pub fn rules(&self) -> Result<StoredRules> {
-        StoredRules::read(self.0)
-    }
-
-    pub fn session_state(&self, session: &Session) -> Result<SessionState> {
-        sessions::read(self.0, session)
-    }
-
-    pub fn open_review(&self, action_key: &str) -> Result<Option<OpenReview>> {
-        Ok(reviews::read_open(self.0, [action_key].into_iter())?.remove(action_key))
-    }
-
-    pub fn append(&self, entry: Entry) -> Result<Appended> {
-        Ok(append(self.0, vec![entry])?.remove(0))
+    fn take(&self) -> (Vec<Entry>, Vec<Reply>) {
+        let jobs = &mut self.queue.lock().jobs;
+        jobs.drain(..jobs.len().min(MAX_BATCH)).unzip()
     }
 }
 
 impl Committer {
-    fn start(database: Arc<Database>) -> Self {
-        let (queue, jobs) = channel();
+    pub fn start(database: Arc<Database>) -> Result<Self> {
+        let shared = Arc::<Shared>::default();
+        let own = Arc::clone(&shared);
         let thread = thread::Builder::new().name("committer".to_owned()).spawn(move || {
-            while let Ok(first) = jobs.recv() {
-                commit(&database, [first].into_iter().chain(jobs.try_iter()).take(MAX_BATCH));
+            while own.gather() {
+                commit(&database, &own);
             }
         });
-        Self { queue: Some(queue), thread: thread.ok() }
+        let thread = thread.map_err(|error| LedgerError::Unavailable(error.to_string()))?;
+        Ok(Self { shared, thread: Some(thread) })
     }
 }
 
 impl Drop for Committer {
     fn drop(&mut self) {
-        self.queue = None;
+        self.shared.queue.lock().is_closed = true;
+        self.shared.changed.notify_one();
         self.thread.take().map(JoinHandle::join);
     }
 }
 
-/// `jobs` is read once the transaction has its lock, so that those who came meanwhile join it.
-fn commit(database: &Database, mut jobs: impl Iterator<Item = Job>) {
-    let mut replies = Vec::new();
-    let written = database.write(|sql| {
-        let entries;
-        (entries, replies) = jobs.by_ref().unzip();
-        append(sql, entries)
-    });
-    // A caller that has gone away needs no answer.
-    match written {
-        Ok(appended) => replies.iter().zip(appended).for_each(|(reply, one)| drop(reply.send(Ok(one)))),
-        Err(error) => {
-            let error = Arc::new(error);
-            replies.extend(jobs.map(|(_, reply)| reply));
-            replies.iter().for_each(|reply| drop(reply.send(Err(LedgerError::Batch(Arc::clone(&error))))));
-        }
+/// The batch is taken once the transaction has its lock, so that those who came meanwhile join it.
+fn commit(database: &Database, shared: &Shared) {
+    let mut taken = None;
+    let write = || {
+        database.write(|sql| {
+            let (entries, replies) = shared.take();
+            taken = Some(replies);
+            append(sql, entries)
+        })
+    };
+    let written = catch_unwind(AssertUnwindSafe(write)).unwrap_or(Err(LedgerError::WriterFailed));
+    let replies = taken.unwrap_or_else(|| shared.take().1).into_iter();
+    match written.map_err(Arc::new) {
+        Ok(appended) => replies.zip(appended).for_each(|(reply, one)| reply(Ok(one))),
+        Err(error) => replies.for_each(|reply| reply(Err(LedgerError::Batch(Arc::clone(&error))))),
     }
 }

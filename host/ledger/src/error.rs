@@ -29,8 +29,8 @@ pub enum LedgerError {
     Batch(Arc<LedgerError>),
     #[error("it changed while it was locked")]
     Conflict,
-    #[error("the writer has stopped")]
-    WriterStopped,
+    #[error("the guard failed while it wrote")]
+    WriterFailed,
 }
 
 impl From<rusqlite::Error> for LedgerError {

@@ -14,6 +14,7 @@ mod database;
 mod deliveries;
 mod error;
 mod evidence;
+mod locked;
 mod log;
 mod migrations;
 mod numbers;
@@ -27,16 +28,16 @@ mod sessions;
 mod sqlite;
 mod tallies;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub use append::{Appended, Document, Entry, StateChange};
-pub use committer::{Locked, Pending};
 pub use cost::{CostGroup, CostRow, CostSummary};
 pub use counts::{Counts, Facet, Tallies};
 pub use database::{Lead, Tuning};
 pub use error::{LedgerError, Result};
 pub use evidence::Audit;
 use iaga_types::Location;
+pub use locked::Locked;
 pub use log::StoredCheckpoint;
 pub use receipts::{Receipts, Run, Verification};
 pub use report::{Decisions, Report, RuleCount};
@@ -48,17 +49,17 @@ use database::Database;
 
 pub struct Ledger {
     database: Arc<Database>,
-    committer: OnceLock<Committer>,
+    /// Only a server has verdicts to group.
+    committer: Option<Committer>,
 }
 
 impl Ledger {
     /// Creates it or migrates it. A database that is not ours is refused untouched.
     pub fn open(location: &Location, tuning: Tuning) -> Result<Self> {
         let failed = |cause| LedgerError::Open { location: location.clone(), cause: Box::new(cause) };
-        Ok(Self {
-            database: Arc::new(Database::open(location, tuning).map_err(failed)?),
-            committer: OnceLock::new(),
-        })
+        let database = Arc::new(Database::open(location, tuning).map_err(failed)?);
+        let committer = (tuning == Tuning::Server).then(|| Committer::start(Arc::clone(&database)));
+        Ok(Self { committer: committer.transpose()?, database })
     }
 
     /// Of all the servers on this ledger, one at a time gets it.

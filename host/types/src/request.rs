@@ -43,8 +43,6 @@ pub struct Notes {
     pub definition_changed: bool,
     /// The answer will come from a cache, so its usage is a saving.
     pub cache_hit: bool,
-    /// The type of action comes from the tool's name alone.
-    pub type_is_guessed: bool,
     /// The command will get only the variables that the operator passes.
     pub environment_is_scrubbed: bool,
 }
@@ -65,6 +63,8 @@ pub struct Metadata {
     pub subagent_type: Option<String>,
     /// The caller asks its own user about a review, so none waits here.
     pub asks_user: Option<bool>,
+    /// `action.type` comes from the tool's name alone, so the arguments decide what the action does.
+    pub type_is_guessed: Option<bool>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -255,6 +255,14 @@ impl ReportedUsage {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_tools_name_gives_the_type_that_the_clients_give() {
+        let cases: Vec<(String, ActionType)> =
+            serde_json::from_str(include_str!("../../../clients/tests/action-types.json")).unwrap();
+        assert!(!cases.is_empty());
+        cases.into_iter().for_each(|(tool, kind)| assert_eq!(ActionType::of_tool(&tool), kind, "{tool}"));
+    }
 
     #[test]
     fn the_input_hash_is_of_canonical_json() {

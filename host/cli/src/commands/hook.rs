@@ -1,5 +1,3 @@
-use std::process::ExitCode;
-
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use iaga_gate::Door;
@@ -15,7 +13,7 @@ pub struct Arguments {
     rules: Rules,
 }
 
-pub fn run(Arguments { agent, rules }: Arguments, context: &Context) -> ExitCode {
+pub fn run(Arguments { agent, rules }: Arguments, context: &Context) -> ! {
     match context.setup(Door::Hook, rules) {
         Ok(setup) => iaga_hook::run(agent, setup),
         Err(error) => iaga_hook::refuse(agent, &format!("{error:#}")),

@@ -115,6 +115,7 @@ impl Call {
                 session_id: self.session,
                 subagent_type: self.subagent,
                 asks_user: Some(true),
+                ..Metadata::default()
             }),
             scene: Some(self.whereabouts.scene(Some(self.caller.agent), own_files)),
             result: self.result,

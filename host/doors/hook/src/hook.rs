@@ -1,9 +1,10 @@
 //! One run of the hook. Agents let a call through when their hook fails, so every failure is a refusal.
 
 use std::io::{self, Read, Write};
-use std::process::{Command, ExitCode, Stdio};
-use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::sync::{Arc, OnceLock};
+use std::mem::ManuallyDrop;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::{Command, Stdio, exit};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 use std::{env, thread};
 
@@ -22,46 +23,56 @@ const DEADLINE: Duration = Duration::from_secs(8);
 
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
-/// Reads a call from stdin and answers on stdout. The process must end when this returns.
-pub fn run(agent: Agent, setup: Setup) -> ExitCode {
-    let caller = Arc::new(OnceLock::new());
-    let ruling = rule_in_time(agent, setup, Arc::clone(&caller));
-    let caller = caller.get().copied().unwrap_or(Caller::presumed(agent));
-    match ruling {
-        Ok(ruling) => answer::of_ruling(caller, &ruling).map_or(ExitCode::SUCCESS, |answer| print(&answer)),
-        Err(failure) => print(&answer::of_failure(caller, &failure.to_string())),
-    }
+/// The one answer, from the judging thread or the one that watches the deadline.
+struct Reply {
+    agent: Agent,
+    /// Known once the input has been read.
+    caller: OnceLock<Caller>,
+    giving: Mutex<()>,
+}
+
+/// Reads a call from stdin, answers on stdout, and ends the process.
+pub fn run(agent: Agent, setup: Setup) -> ! {
+    let reply = Arc::new(Reply { agent, caller: OnceLock::new(), giving: Mutex::default() });
+    let ruled = || watch_deadline(Arc::clone(&reply)).and_then(|()| rule(agent, setup, &reply.caller));
+    let ruling = catch_unwind(AssertUnwindSafe(ruled));
+    reply.give(|| ruling.unwrap_or_else(|_| Err("the guard failed while it judged".into())))
 }
 
 /// For a failure before the hook could start.
-pub fn refuse(agent: Agent, cause: &str) -> ExitCode {
-    print(&answer::of_failure(Caller::presumed(agent), cause))
+pub fn refuse(agent: Agent, cause: &str) -> ! {
+    exit(print(&answer::of_failure(Caller::presumed(agent), cause)))
 }
 
-fn rule_in_time(agent: Agent, setup: Setup, caller: Arc<OnceLock<Caller>>) -> Result<Ruling, Failure> {
+impl Reply {
+    /// Whoever comes second waits here until the process ends.
+    fn give(&self, ruling: impl FnOnce() -> Result<Ruling, Failure>) -> ! {
+        let _alone = self.giving.lock();
+        let caller = self.caller.get().copied().unwrap_or(Caller::presumed(self.agent));
+        exit(match ruling() {
+            Ok(ruling) => answer::of_ruling(caller, &ruling).map_or(0, |answer| print(&answer)),
+            Err(failure) => print(&answer::of_failure(caller, &failure.to_string())),
+        })
+    }
+}
+
+/// The main thread judges, so that a verdict never waits for another thread to wake.
+fn watch_deadline(reply: Arc<Reply>) -> Result<(), Failure> {
     let deadline = deadline()?;
-    let (sender, receiver) = channel();
     thread::Builder::new().spawn(move || {
-        if let Err(failure) = rule(agent, setup, &caller, &sender) {
-            sender.send(Err(failure)).ok();
-        }
-    })?;
-    receiver.recv_timeout(deadline).map_err(|error| match error {
-        RecvTimeoutError::Disconnected => "the guard failed while it judged".to_owned(),
-        RecvTimeoutError::Timeout => {
+        thread::sleep(deadline);
+        reply.give(|| {
             compile_detached();
-            format!("it missed its deadline of {deadline:?}. A first run compiles plugins, so try once more")
-        }
-    })?
+            Err(format!(
+                "it missed its deadline of {deadline:?}. A first run compiles plugins, so try once more"
+            )
+            .into())
+        })
+    })?;
+    Ok(())
 }
 
-/// Sends the ruling before the gate is dropped, which nobody needs to wait for.
-fn rule(
-    agent: Agent,
-    setup: Setup,
-    caller: &OnceLock<Caller>,
-    sender: &Sender<Result<Ruling, Failure>>,
-) -> Result<(), Failure> {
+fn rule(agent: Agent, setup: Setup, caller: &OnceLock<Caller>) -> Result<Ruling, Failure> {
     let call = Call::parse(agent, &read_input()?).map_err(|error| format!("unreadable input: {error}"))?;
     caller.get_or_init(|| call.caller);
     if let Some(base_url) = remote::base_url() {
@@ -71,10 +82,10 @@ fn rule(
                     .into(),
             );
         }
-        sender.send(remote::ask(&base_url, &call.into_request(&setup.own_files(None))?)).ok();
-        return Ok(());
+        return remote::ask(&base_url, &call.into_request(&setup.own_files(None))?);
     }
-    let gate = Gate::open(setup)?;
+    // The process ends with the ruling, and unmapping plugins one by one would only delay that.
+    let gate = ManuallyDrop::new(Gate::open(setup)?);
     let request = call.into_request(&gate.setup.own_files(Some(&gate.judge().plugins)))?;
     let decision =
         if request.result.is_some() { gate.screen(request)? } else { Some(gate.inspect(request)?) };
@@ -82,8 +93,7 @@ fn rule(
         .map_or((Verdict::Allow, Vec::new()), |Decision { judgement, .. }| {
             (judgement.verdict, judgement.findings)
         });
-    sender.send(Ok(Ruling { decision, findings })).ok();
-    Ok(())
+    Ok(Ruling { decision, findings })
 }
 
 fn read_input() -> Result<Vec<u8>, Failure> {
@@ -113,12 +123,12 @@ fn compile_detached() {
 }
 
 /// If the answer cannot be printed, exit code 2 with a text on stderr blocks in every agent.
-fn print(answer: &Value) -> ExitCode {
+fn print(answer: &Value) -> i32 {
     writeln!(io::stdout(), "{answer}").map_or_else(
         |error| {
             writeln!(io::stderr(), "iaga could not give its answer: {error}").ok();
-            ExitCode::from(2)
+            2
         },
-        |()| ExitCode::SUCCESS,
+        |()| 0,
     )
 }

@@ -9,30 +9,29 @@ use iaga_outbox::Outbox;
 use iaga_types::Request;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::sync::Semaphore;
 
 use crate::auth::Caller;
 use crate::error::Result;
+use crate::judging::{self, Judging};
 use crate::reply::NoContent;
 
-/// A verdict holds its thread until its commit, so this many can share one.
-const VERDICTS_AT_ONCE: usize = 64;
-/// The rest serve the other routes, however slow verdicts are.
-pub const BLOCKING_THREADS: usize = VERDICTS_AT_ONCE + 32;
+/// Those that do not judge serve the other routes, however slow verdicts are.
+pub const BLOCKING_THREADS: usize = judging::THREADS_IN_ALL + 32;
 
 pub struct App {
     pub outbox: Outbox,
     pub gate: Arc<Gate>,
     pub settings: ServerSettings,
-    verdicts: Arc<Semaphore>,
+    judging: Arc<Judging>,
 }
 
 pub type Shared = axum::extract::State<Arc<App>>;
 
 impl App {
     pub fn new(gate: Gate, settings: ServerSettings) -> std::io::Result<Arc<Self>> {
-        let (gate, verdicts) = (Arc::new(gate), Arc::new(Semaphore::new(VERDICTS_AT_ONCE)));
-        Ok(Arc::new(Self { outbox: Outbox::start(&gate, &settings)?, gate, settings, verdicts }))
+        let gate = Arc::new(gate);
+        let judging = Judging::new(Arc::clone(&gate));
+        Ok(Arc::new(Self { outbox: Outbox::start(&gate, &settings)?, gate, settings, judging }))
     }
 
     /// For work that waits on the database or runs a plugin.
@@ -68,11 +67,6 @@ impl App {
 
     pub async fn decide(&self, caller: Caller, request: Request) -> Result<Decision> {
         caller.check_speaks_for(&request.agent_id)?;
-        let turn = Arc::clone(&self.verdicts).acquire_owned().await;
-        self.blocking(move |gate| {
-            let _turn = turn;
-            Ok(gate.inspect_as(request, &caller.0)?)
-        })
-        .await
+        self.judging.decide(request, caller.0).await
     }
 }

@@ -1,5 +1,7 @@
 //! axum's extractors, with refusals in our format.
 
+use std::time::Duration;
+
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Path, Request};
 use axum::http::request::Parts;
@@ -11,6 +13,8 @@ use serde::de::DeserializeOwned;
 
 use crate::auth::Caller;
 use crate::error::{ApiError, Result};
+
+const BODY_PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Body<T>(pub T);
 
@@ -50,7 +54,12 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequest<S> for Body<T> {
             let message = "Content-Type must be application/json";
             return Err(ApiError::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "invalid_request", message));
         }
-        let bytes = Bytes::from_request(request, state).await.map_err(|refusal| match refusal.status() {
+        let read =
+            tokio::time::timeout(BODY_PATIENCE, Bytes::from_request(request, state)).await.map_err(|_| {
+                let message = format!("the body did not arrive within {BODY_PATIENCE:?}");
+                ApiError::new(StatusCode::REQUEST_TIMEOUT, "request_timeout", message)
+            })?;
+        let bytes = read.map_err(|refusal| match refusal.status() {
             status @ StatusCode::PAYLOAD_TOO_LARGE => {
                 let message = format!("the body is over the limit of {} MiB", MAX_REQUEST_BYTES >> 20);
                 ApiError::new(status, "payload_too_large", message)

@@ -2,9 +2,11 @@
 
 mod app;
 mod auth;
+mod connections;
 mod csv;
 mod error;
 mod extract;
+mod judging;
 mod openapi;
 mod origin;
 mod reply;
@@ -17,7 +19,6 @@ use std::net::{SocketAddr, TcpListener};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::serve::ListenerExt;
 use iaga_config::ServerSettings;
 use iaga_gate::Gate;
 use tokio::signal::unix::{SignalKind, signal};
@@ -57,12 +58,8 @@ async fn serve(listener: TcpListener, app: Arc<App>, ready: impl FnOnce(SocketAd
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let router = routes::router(Arc::clone(&app));
     ready(listener.local_addr()?);
-    let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| {
-        stream.set_nodelay(true).ok();
-    });
-    let stopping = Arc::new(Notify::new());
-    let drained =
-        axum::serve(listener, router).with_graceful_shutdown(Arc::clone(&stopping).notified_owned());
+    let (listener, stopping) = (tokio::net::TcpListener::from_std(listener)?, Notify::new());
+    let drained = connections::serve(listener, router, stopping.notified());
     let out_of_time = async {
         tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
         tracing::info!("shutting down");
@@ -71,5 +68,6 @@ async fn serve(listener: TcpListener, app: Arc<App>, ready: impl FnOnce(SocketAd
         stopping.notify_one();
         tokio::time::sleep(GRACE).await;
     };
-    tokio::select! { result = drained => result, () = out_of_time => Ok(()) }
+    tokio::select! { () = drained => {}, () = out_of_time => {} }
+    Ok(())
 }

@@ -92,7 +92,6 @@ impl Proxy {
             notes: Notes {
                 definition_changed: definition.needs_review(),
                 cache_hit: cached.is_some(),
-                type_is_guessed: true,
                 ..Notes::default()
             },
             usage: cached.as_ref().map(|cached| cached.usage.clone()),

@@ -154,7 +154,11 @@ impl Proxy {
         let own_files = self.gate.setup.own_files(Some(&self.gate.judge().plugins));
         Request {
             protocol: Some(Protocol::Mcp),
-            metadata: Some(Metadata { session_id: self.options.session_id.clone(), ..Metadata::default() }),
+            metadata: Some(Metadata {
+                session_id: self.options.session_id.clone(),
+                type_is_guessed: Some(true),
+                ..Metadata::default()
+            }),
             scene: Some(Whereabouts { cwd, roots, ..Whereabouts::default() }.scene(None, &own_files)),
             ..Request::new(self.options.agent_id.clone(), "mcp".to_owned(), action)
         }

@@ -1,0 +1,120 @@
+//! When the machine or a client misbehaves, the answer is a clear refusal, and nothing is lost.
+
+use std::fs;
+use std::io::Write;
+use std::net::TcpStream;
+use std::thread;
+
+use crate::support::*;
+
+/// With one receipt in it.
+fn used_ledger() -> Sandbox {
+    let sandbox = Sandbox::open().on_sqlite();
+    sandbox.expect("", &[("ls", "pass")]);
+    sandbox
+}
+
+#[track_caller]
+fn assert_recovers(sandbox: &Sandbox) {
+    sandbox.expect("", &[("ls", "pass")]);
+    assert_eq!(sandbox.texts("SELECT signature FROM receipts").len(), 2);
+    sandbox.run("audit verify").ok();
+}
+
+#[test]
+fn a_disk_that_takes_no_more_is_a_refusal() {
+    let sandbox = used_ledger();
+    let limited =
+        format!("-c 'trap \"\" XFSZ; ulimit -f 0; exec {} hook claude-code'", env!("CARGO_BIN_EXE_iaga"));
+    let answer =
+        Ran::of(&mut sandbox.program("/bin/sh".as_ref(), &limited), bash("ls").to_string().as_bytes()).json();
+    assert_eq!(answer["hookSpecificOutput"]["permissionDecision"], "deny");
+    assert_has(&answer, "disk");
+    assert_recovers(&sandbox);
+}
+
+#[test]
+fn a_locked_ledger_is_a_refusal() {
+    let sandbox = used_ledger();
+    let holder = rusqlite::Connection::open(sandbox.data.join("ledger.db")).unwrap();
+    holder.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_has(sandbox.hook("", bash("ls")).denied(), "locked");
+    drop(holder);
+    assert_recovers(&sandbox);
+}
+
+#[test]
+fn a_damaged_ledger_is_a_refusal_and_is_kept() {
+    let sandbox = used_ledger();
+    sandbox.sql("PRAGMA wal_checkpoint(TRUNCATE)");
+    let path = sandbox.data.join("ledger.db");
+    let whole = fs::read(&path).unwrap();
+    let mut damaged = whole.clone();
+    damaged[4096..].fill(0xAA);
+    fs::write(&path, &damaged).unwrap();
+    assert_has(sandbox.hook("", bash("ls")).denied(), "malformed");
+    assert!(fs::read(&path).unwrap() == damaged);
+    fs::write(&path, whole).unwrap();
+    assert_recovers(&sandbox);
+}
+
+#[test]
+fn code_that_was_cut_short_in_the_cache_is_compiled_again() {
+    let sandbox = used_ledger();
+    let shared = concat!(env!("CARGO_TARGET_TMPDIR"), "/compiled-plugins");
+    let (cache, flow) =
+        (sandbox.home.join("cache"), include_str!("../../builtin-plugins/dist/flow.wasm.manifest.json"));
+    fs::create_dir(&cache).unwrap();
+    for entry in fs::read_dir(shared).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        let Some((digest, _)) = name.split_once('-').filter(|_| name.ends_with(".cwasm")) else { continue };
+        if flow.contains(digest) {
+            fs::write(cache.join(&name), &fs::read(entry.path()).unwrap()[..9000]).unwrap();
+        } else {
+            fs::hard_link(entry.path(), cache.join(&name)).unwrap();
+        }
+    }
+    let sandbox = sandbox.with("IAGA_SENTINEL_CACHE_DIR", cache.to_str().unwrap());
+    assert_has(sandbox.run("check ls").exits(0).stderr, "flow");
+    assert_recovers(&sandbox);
+}
+
+#[test]
+fn clients_that_stall_hold_up_no_verdict() {
+    let sandbox = Sandbox::open();
+    let server = sandbox.serve("");
+    let head = "POST /v1/inspect HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n";
+    let starts = [String::new(), head.to_owned(), format!("{head}Content-Length: 99\r\n\r\n{{")];
+    let stall = |start: &String| {
+        let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+        stream.write_all(start.as_bytes()).unwrap();
+        stream
+    };
+    let _stalled: Vec<_> = starts.iter().cycle().take(300).map(stall).collect();
+    assert_eq!(server.inspect(&shell("ls"))["decision"], "allow");
+}
+
+#[test]
+fn under_overload_each_request_gets_its_own_verdict() {
+    let sandbox = Sandbox::open();
+    let server = sandbox.serve("");
+    server.post("/v1/workspaces", &json!({ "workspaceId": "ws" })).json(200);
+    server.post("/v1/profiles", &json!({ "agentId": "bot", "workspaceId": "ws" })).json(200);
+    let kinds = [("ls", "allow"), ("cat ~/.ssh/id_rsa", "block"), ("git reset --hard", "review")];
+    thread::scope(|scope| {
+        for client in 0..100 {
+            let (server, (command, verdict)) = (&server, kinds[client % kinds.len()]);
+            scope.spawn(move || {
+                let mut request = shell(&format!("{command} # {client}"));
+                if client % 5 == 0 {
+                    request["workspaceId"] = "other".into();
+                    return drop(server.post("/v1/inspect", &request).json(403));
+                }
+                let answer = server.inspect(&request);
+                assert_eq!(answer["decision"], verdict);
+                assert_has(&answer["normalizedPayload"], &format!("# {client}\""));
+            });
+        }
+    });
+    assert_has(sandbox.run("replay s --verify-only").ok(), "receipts=80");
+}
