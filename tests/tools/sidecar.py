@@ -104,7 +104,7 @@ class Sidecar:
         began = time.monotonic()
         with self.log.open("ab") as log:
             self.proc = subprocess.Popen(
-                [self.binary, "serve", "--seed-demo", "--port", str(self.port), *self.serve_args],
+                [self.binary, *self.arguments()],
                 cwd=self.home,
                 env=self.env,
                 stdin=subprocess.DEVNULL,
@@ -118,6 +118,12 @@ class Sidecar:
                 raise RuntimeError(f"no server: {self.log.read_text(errors='replace')[-800:]}")
             time.sleep(0.005)
         self.startup_ms = (time.monotonic() - began) * 1000
+        self.lift_rate_limit()
+
+    def arguments(self) -> list[str]:
+        return ["serve", "--seed-demo", "--port", str(self.port), *self.serve_args]
+
+    def lift_rate_limit(self) -> None:
         if (reply := self.request("/v1/rate-limit/config", NO_LIMIT)).status != 200:
             raise RuntimeError(f"cannot raise the rate limit: {reply}")
 

@@ -18,9 +18,7 @@ pub fn test(iaga: &Path) -> Result<()> {
     let bench = Bench::make(folder.path(), &iaga.canonicalize()?)?;
     bench.test_python()?;
     bench.test_node()?;
-    // With the whole workspace's features, so that nothing is built again.
-    let rust = ["test", "--workspace", "--locked", "--test", "rust_client", "--", "--ignored"];
-    show(Command::new("cargo").args(rust).envs(bench.server))
+    show(crate::cargo_test("rust_client").args(["--", "--ignored"]).envs(bench.server))
 }
 
 /// A copy of `clients/` and its page, in a folder that is also the tests' home.

@@ -156,9 +156,8 @@ impl Tools {
 /// Only the tests get `variables`: cargo keeps its compiler and its folder, so that nothing is built again.
 fn ignored_tests(executable: &str, variables: &[&str]) -> Command {
     let runner = json!([&["env"], variables].concat());
-    let mut cargo = Command::new("cargo");
-    cargo.args(["test", "--config", &format!("target.'cfg(all())'.runner = {runner}")]);
-    cargo.args(["--workspace", "--locked", "--test", executable, "--", "--ignored"]);
+    let mut cargo = crate::cargo_test(executable);
+    cargo.args(["--config", &format!("target.'cfg(all())'.runner = {runner}"), "--", "--ignored"]);
     cargo
 }
 

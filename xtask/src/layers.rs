@@ -9,7 +9,7 @@ use crate::run;
 
 /// A crate may depend only on crates in later rows.
 const HOST: &[&[&str]] = &[
-    &["iaga", "xtask"],
+    &["iaga", "iaga-floor", "xtask"],
     &["iaga-http", "iaga-mcp"],
     &["iaga-run", "iaga-outbox"],
     &["iaga-hook"],

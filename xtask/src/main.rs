@@ -1,5 +1,6 @@
 //! Development tasks: `cargo xtask --help`.
 
+mod bench;
 mod clients;
 mod console;
 mod deploy;
@@ -54,6 +55,15 @@ enum Task {
     Deny,
     /// Check that the slim build and the tutorial's features compile
     Features,
+    /// Measure the release build beside its floor
+    Bench {
+        /// On a throwaway PostgreSQL too
+        #[arg(long)]
+        postgres: bool,
+        /// For tests/tools/bench.py
+        #[arg(last = true)]
+        options: Vec<String>,
+    },
     /// Build the release archive
     Dist,
     /// Check that the console is built from its source, and test it in Chromium
@@ -78,6 +88,7 @@ fn main() -> Result<()> {
         Task::Deploy { update } => deploy::check(update),
         Task::Deny => deploy::deny(),
         Task::Features => features::check(),
+        Task::Bench { postgres, options } => bench::run(&workspace, postgres, &options),
         Task::Dist => dist::build(&workspace),
         Task::Console => console::test(&iaga(&workspace)?),
         Task::Models => models::test(),
@@ -119,15 +130,15 @@ fn install_packages(names: &[&str]) -> Result<()> {
     run(apt().args(["install", "--no-install-recommends"]).args(names)).map(drop)
 }
 
-/// The debug build that the suites share with `cargo test --workspace`, and so need not make again.
+/// One test executable, with the whole workspace's features, so that nothing is built again.
+fn cargo_test(executable: &str) -> Command {
+    let mut cargo = Command::new("cargo");
+    cargo.args(["test", "--locked", "--workspace", "--test", executable]);
+    cargo
+}
+
+/// The debug build that the suites share with `cargo test --workspace`.
 fn iaga(workspace: &cargo_metadata::Metadata) -> Result<PathBuf> {
-    languages::show(Command::new("cargo").args([
-        "test",
-        "--locked",
-        "--workspace",
-        "--test",
-        "suite",
-        "--no-run",
-    ]))?;
+    languages::show(cargo_test("suite").arg("--no-run"))?;
     Ok(workspace.target_directory.join("debug/iaga").into())
 }

@@ -18,9 +18,10 @@ const FILES: [(&str, &str); 2] = [
 pub fn test() -> Result<()> {
     let folder = cache_folder()?.join("models").join(MODEL);
     FILES.iter().try_for_each(|(name, sha256)| download(name, sha256, &folder))?;
-    // The whole workspace, so that nothing is built again with other features.
-    let arguments = ["test", "--locked", "--workspace", "--test", "suite", "--", "--ignored", "models::"];
-    let status = Command::new("cargo").args(arguments).env("IAGA_TEST_MODEL", folder).status()?;
+    let status = crate::cargo_test("suite")
+        .args(["--", "--ignored", "models::"])
+        .env("IAGA_TEST_MODEL", folder)
+        .status()?;
     ensure!(status.success(), "the tests with {MODEL} failed");
     Ok(())
 }

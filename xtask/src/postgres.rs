@@ -25,8 +25,8 @@ pub fn test() -> Result<()> {
     let control = words.map(|word| format!("'{}'", word.display())).collect::<Vec<_>>().join(" ");
     // The ignored ones stop the database, so they run alone.
     for filter in [&[][..], &["--ignored", "--test-threads=1", "replicas::"]] {
-        let mut cargo = Command::new("cargo");
-        cargo.args(["test", "--locked", "--workspace", "--test", "suite", "--"]).args(filter);
+        let mut cargo = crate::cargo_test("suite");
+        cargo.arg("--").args(filter);
         cargo.env("IAGA_TEST_POSTGRES", cluster.url()).env("IAGA_TEST_POSTGRES_CONTROL", &control);
         show(cargo.env("IAGA_TEST_POSTGRES_ROOT", cluster.path("server.crt")))?;
     }
