@@ -136,9 +136,15 @@ pub fn masked_from(rest: &[u8]) -> bool {
     rest.starts_with(b"****") || rest.starts_with("•".as_bytes()) || is_cut("...") || is_cut("…")
 }
 
-/// Parts of the samples in the documentation of jwt.io, Stripe, GitHub and Telegram, and of the
-/// key of Azure's storage emulator.
-const PUBLISHED_SAMPLES: [&[u8]; 6] = [
+/// Parts of the samples in the documentation of jwt.io, Stripe, GitHub and Telegram and in OAuth's
+/// RFCs, and of the key of Azure's storage emulator.
+const PUBLISHED_SAMPLES: [&[u8]; 12] = [
+    b"mF_9.B5f-4",
+    b"2YotnFZFEjr1",
+    b"tGzv3JOkF0XG",
+    b"SlAV32hkKG",
+    b"gX1fBat3bV",
+    b"7Fjfp0ZBr1Kt",
     b"eyJzdWIiOiIxMjM0NTY3ODkwIi",
     b"4eC39HqLyjWD",
     b"BQokikJOvBiI",

@@ -9,7 +9,7 @@ use crate::{Match, assignments, kind, names, shape};
 pub fn number(text: &[u8], word: Range<usize>) -> Option<Match> {
     match word.len() {
         3 => ssn(text, word.start),
-        4 | 13..=19 => card(text, word),
+        4 | 14..=19 => card(text, word),
         _ => None,
     }
 }
@@ -64,7 +64,7 @@ fn ssn(text: &[u8], start: usize) -> Option<Match> {
 
 fn card(text: &[u8], word: Range<usize>) -> Option<Match> {
     const LAYOUTS: [&str; 5] =
-        ["{d13-19}", "{d4} {d4} {d4} {d4}", "{d4}-{d4}-{d4}-{d4}", "{d4} {d6} {d4-5}", "{d4}-{d6}-{d4-5}"];
+        ["{d14-19}", "{d4} {d4} {d4} {d4}", "{d4}-{d4}-{d4}-{d4}", "{d4} {d6} {d4-5}", "{d4}-{d6}-{d4-5}"];
     if !matches!(text[word.start], b'2'..=b'6') || word.len() == 4 && !text.at(word.end + 1).is_ascii_digit()
     {
         return None;
@@ -98,12 +98,13 @@ fn is_beside_other_number(text: &[u8], number: Range<usize>) -> bool {
     )
 }
 
-/// Whether a card network issues numbers with this start and length.
+/// Whether a card network issues numbers with this start and length. Those of 13 digits are long
+/// expired, and look like barcodes.
 fn is_issued(digits: &[u32]) -> bool {
     let start = digits[..4].iter().fold(0, |number, digit| number * 10 + digit);
     matches!(
         (start, digits.len()),
-        (4000..=4999, 13 | 16 | 19)
+        (4000..=4999, 16 | 19)
             | (2200..=2204 | 2221..=2720 | 5018 | 5020 | 5038 | 5100..=5599 | 6304 | 6759..=6763, 16)
             | (3400..=3499 | 3700..=3799, 15)
             | (3000..=3059 | 3600..=3699 | 3800..=3999, 14 | 16)

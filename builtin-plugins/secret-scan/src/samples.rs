@@ -7,11 +7,11 @@ use crate::bytes::Bytes;
 use crate::escapes::Escaping;
 use crate::{Match, kind, pass};
 
-const CARDS: &str = "4242424242424242 4111111111111111 4012888888881881 4222222222222 4000056655665556 \
+const CARDS: &str = "4242424242424242 4111111111111111 4012888888881881 4000056655665556 \
     4000000000000002 4000000000009995 4000000000009987 4000000000000069 4000000000000127 4000000000000119 \
     4000000000000341 4000000000000077 4000000000003220 4000002500003155 4000002760003184 4005519200000004 \
     4009348888881881 4012000033330026 4012000077777777 4217651111111119 4500600000000061 4444333322221111 \
-    4917610000000000 4111111145551142 4988438843884305 4007000000027 5555555555554444 5105105105105100 \
+    4917610000000000 4111111145551142 4988438843884305 5555555555554444 5105105105105100 \
     5200828282828210 5454545454545454 5424000000000015 5500000000000004 5555341244441115 5555444433331111 \
     2223003122003222 2223000048400011 2223000048410010 378282246310005 371449635398431 378734493671000 \
     370000000000002 340000000000009 343434343434343 6011111111111117 6011000990139424 6011981111111113 \
@@ -89,6 +89,8 @@ enum Word {
     Test,
     /// "sample", "sandbox".
     Sample,
+    /// "simulate", "assert", which speak for all that is near them.
+    Trial,
     /// "card", "IBAN".
     Number,
     /// "mode", "data".
@@ -106,12 +108,13 @@ enum Word {
 
 /// Whether the text says so as "test card", "for testing" or "the IBAN is an example" do.
 fn declares(text: &[u8]) -> bool {
-    use Word::{Article, Denial, Digits, Number, Other, Preposition, Sample, Setting, Stop, Test};
+    use Word::{Article, Denial, Digits, Number, Other, Preposition, Sample, Setting, Stop, Test, Trial};
     let words = words(text);
     words.split(|word| *word == Stop).any(|clause| {
         (0..clause.len()).any(|at| match (&clause[..at], clause[at], &clause[at + 1..]) {
             ([.., Denial] | [.., Denial, _], ..) => false,
-            (_, Test | Sample, [Number | Setting, ..] | [Other, Number, ..] | [Other, Other, Number, ..])
+            (_, Trial, _)
+            | (_, Test | Sample, [Number | Setting, ..] | [Other, Number, ..] | [Other, Other, Number, ..])
             | ([.., Preposition] | [.., Preposition, Article], Test | Sample, _)
             | ([.., Number | Setting], Test | Sample, _)
             | (_, Sample, [Digits, ..] | [Other, Digits, ..]) => true,
@@ -159,6 +162,8 @@ fn meaning(word: &[u8]) -> Word {
         word => match word.strip_suffix(b"s").unwrap_or(word) {
             b"test" | b"testing" => Word::Test,
             b"sample" | b"example" | b"sandbox" | b"dummy" | b"fake" | b"demo" | b"mock" => Word::Sample,
+            b"like" | b"such" | b"format" | b"formatted" | b"placeholder" => Word::Sample,
+            b"simulate" | b"simulating" | b"fixture" | b"assert" | b"expect" => Word::Trial,
             b"card" | b"number" | b"iban" | b"pan" | b"cc" | b"visa" | b"mastercard" | b"amex" => {
                 Word::Number
             }

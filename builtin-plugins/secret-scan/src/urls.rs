@@ -17,8 +17,9 @@ pub fn credential(text: &[u8], start: usize) -> Option<Match> {
     let password = (text.at(user_end) == b':').then(|| password_end(text, user_end + 1, in_url)).flatten();
     if let Some(end) = password {
         let password = &text[user_end + 1..end];
-        // `postgres:postgres` and `guest:guest` are published defaults.
-        if password != user && !is_grammar(user) && values::is_given_password(password) {
+        // `postgres:postgres`, `guest:guest` and Oracle's `scott:tiger` are published defaults.
+        let is_published = password == user || &text[start..end] == b"scott:tiger";
+        if !is_published && !is_grammar(user) && values::is_given_password(password) {
             return Some(Match::new(user_end + 1..end, &kind::URL_PASSWORD));
         }
     }

@@ -137,13 +137,14 @@ fn is_phrase(value: &[u8]) -> bool {
             .all(|word| word.len() >= 2 && word.iter().all(u8::is_ascii_lowercase) && !word.is_any(GRAMMAR))
 }
 
-/// A word that stands where a password would: a type, a state, or the name over again.
+/// A word that stands where a password would: a type, a state, a template's filter, or the name again.
 fn is_filler(value: &[u8]) -> bool {
     const FILLERS: &str = "pass pwd secret token string optional required undefined null none nil true false boolean \
         varchar unknown hidden disabled enabled incorrect invalid missing expired accepted rejected changed updated \
         provided generated encrypted redacted filtered sensitive default secretstr securestring unchanged plaintext \
         sha1 sha256 sha512 sha-256 base64 base32 argon2 argon2id pbkdf2 aes256 aes-256 utf-8 bcrypt x-oauth-basic \
-        mypass mysecret passwort kennwort wachtwoord senha contraseña xxx xxxx apikey api_key api-key";
+        mypass mysecret passwort kennwort wachtwoord senha contraseña xxx xxxx apikey api_key api-key \
+        b64enc b64dec b64encode b64decode sha1sum sha256sum";
     let has_digit_or_symbol =
         value.iter().any(|byte| !byte.is_ascii_alphabetic() && !b"_-.:/ ".contains(byte));
     value.is_any(FILLERS)

@@ -15,13 +15,14 @@ const SAMPLES_PER_TEMPLATE: usize = 60;
 /// A secret counts as found only if no piece of this length survives redaction.
 const LEAKED_BYTES: usize = 8;
 
-pub const CORPORA: [&str; 6] = [
+pub const CORPORA: [&str; 7] = [
     include_str!("corpus/configuration.txt"),
     include_str!("corpus/code_and_output.txt"),
     include_str!("corpus/operations.txt"),
     include_str!("corpus/programs_and_talk.txt"),
     include_str!("corpus/miscellany.txt"),
     include_str!("corpus/everyday.txt"),
+    include_str!("corpus/look_alikes.txt"),
 ];
 
 #[test]

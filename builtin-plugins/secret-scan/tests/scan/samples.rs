@@ -15,7 +15,10 @@ const PUBLISHED: [&str; 6] = [
 ];
 
 /// `#` stands for the number.
-const DECLARING: [&str; 14] = [
+const DECLARING: [&str; 17] = [
+    "A number looks like #.",
+    "To simulate a decline, pay with #.",
+    "assert is_valid(\"#\")",
     "Use the test card # with any future date.",
     "Pay with #, which is the provider's test number.",
     "In the sandbox, # always succeeds.",
