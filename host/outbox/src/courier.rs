@@ -47,6 +47,9 @@ impl Courier {
 
     /// Ends when the webhook is deleted or gone. After a failure of the ledger the keeper starts it again.
     pub fn run(&self, running: &Running) {
+        // A delivery can wait, and a verdict cannot. Only Linux gives a thread a priority of its own.
+        #[cfg(target_os = "linux")]
+        rustix::process::nice(10).ok();
         let is_wanted = || {
             self.gate
                 .ledger

@@ -8,6 +8,7 @@ mod events;
 mod keeper;
 mod otlp;
 mod post;
+mod resolver;
 pub mod telemetry;
 pub mod webhooks;
 

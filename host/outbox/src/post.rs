@@ -9,19 +9,16 @@ use iaga_types::Webhook;
 use jiff::Timestamp;
 use serde_json::json;
 use ureq::config::Config;
-use ureq::http::Uri;
 use ureq::tls::{PemItem, RootCerts, TlsConfig};
-use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver};
-use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
+use ureq::unversioned::transport::DefaultConnector;
 
-use crate::{Event, address};
+use crate::Event;
+use crate::resolver::Guarded;
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 const MAX_ANSWER_BYTES: u64 = 64 << 10;
 /// These decide where a request goes and where it ends, which is not for a plugin to say.
 const OWN_HEADERS: [&str; 4] = ["host", "content-length", "transfer-encoding", "connection"];
-pub const INTERNAL: &str =
-    "it is an internal address: set IAGA_SENTINEL_WEBHOOK_ALLOW_PRIVATE=1 to allow those";
 
 pub struct Post {
     client: ureq::Agent,
@@ -34,12 +31,6 @@ pub struct Undelivered {
     /// The endpoint has asked for no more events.
     pub(crate) is_gone: bool,
     pub(crate) retry_after: Option<Duration>,
-}
-
-/// Checks the very addresses that are dialled, so a name cannot change in between.
-#[derive(Debug)]
-struct Guarded {
-    allows_private: bool,
 }
 
 impl Post {
@@ -55,7 +46,11 @@ impl Post {
             .user_agent("iaga")
             .build();
         Ok(Self {
-            client: ureq::Agent::with_parts(config, DefaultConnector::default(), Guarded { allows_private }),
+            client: ureq::Agent::with_parts(
+                config,
+                DefaultConnector::default(),
+                Guarded::new(allows_private),
+            ),
             allows_private,
         })
     }
@@ -127,17 +122,4 @@ fn delay(text: &str) -> Option<Duration> {
 
 fn failed(error: impl ToString) -> Undelivered {
     Undelivered { error: error.to_string(), ..Undelivered::default() }
-}
-
-impl Resolver for Guarded {
-    fn resolve(
-        &self,
-        uri: &Uri,
-        config: &Config,
-        timeout: NextTimeout,
-    ) -> Result<ResolvedSocketAddrs, ureq::Error> {
-        let found = DefaultResolver::default().resolve(uri, config, timeout)?;
-        let is_allowed = self.allows_private || found.iter().all(|one| address::is_public(one.ip()));
-        if is_allowed { Ok(found) } else { Err(io::Error::other(INTERNAL).into()) }
-    }
 }

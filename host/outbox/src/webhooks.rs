@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::{Host, Url};
 
-use crate::post::INTERNAL;
+use crate::resolver::INTERNAL;
 use crate::{Event, Post, address};
 
 /// Each has a thread.
