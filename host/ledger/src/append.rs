@@ -8,7 +8,7 @@ use iaga_types::{AuditRow, ReceiptId, Session, SessionState};
 
 use crate::receipts::{self, Run};
 use crate::reviews::{self, OpenReview, ReviewChange};
-use crate::sql::{Row, Sql, Value};
+use crate::sql::{Sql, Value};
 use crate::{Result, audit, log, numbers, rules, sessions};
 
 /// A verdict on its way to the disk.
@@ -185,9 +185,9 @@ impl Batch<'_> {
 
     fn write(self, first_id: u64) -> Result<()> {
         let sql = self.sql;
-        sql.each("INSERT INTO receipts VALUES (?1, ?2, ?3, ?4, ?5, ?6)", self.receipts)?;
-        sql.each("INSERT INTO audit_index VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)", self.index)?;
-        sql.each("INSERT INTO captures VALUES (?1, ?2)", self.captures)?;
+        sql.with_rows("INSERT INTO receipts VALUES ROWS", self.receipts)?;
+        sql.with_rows("INSERT INTO audit_index VALUES ROWS", self.index)?;
+        sql.with_rows("INSERT INTO captures VALUES ROWS", self.captures)?;
         receipts::write_runs(sql, self.runs.into_values().filter(|run| run.last_receipt >= first_id))?;
         sessions::write_changes(sql, &self.stored_states, &self.states)?;
         numbers::add_to_counters(sql, &self.counters)?;
@@ -195,14 +195,12 @@ impl Batch<'_> {
         let keys = self.signers.into_iter().map(|(id, signer)| values![id, signer.public().to_string()]);
         sql.each("INSERT INTO signer_keys VALUES (?1, ?2) ON CONFLICT DO NOTHING", keys.collect())?;
         // Asking first spares copying a text that may hold a whole price table.
-        let documents: Vec<_> = self.documents.into_values().collect();
-        let digests = documents.iter().map(|document| values![&document.digest]).collect();
-        let known: Vec<Vec<Row>> = sql.each("SELECT digest FROM documents WHERE digest = ?1", digests)?;
-        let new = documents.iter().zip(known).filter(|(_, rows)| rows.is_empty());
-        sql.each(
-            "INSERT INTO documents VALUES (?1, ?2)",
-            new.map(|(one, _)| values![&one.digest, &one.text]).collect(),
-        )
-        .map(drop)
+        let mut new = self.documents;
+        let digests = new.keys().map(|digest| values![digest]).collect();
+        for mut known in sql.with_rows("SELECT digest FROM documents WHERE digest IN (ROWS)", digests)? {
+            new.remove(&known.text()?);
+        }
+        let rows = new.values().map(|one| values![&one.digest, &one.text]).collect();
+        sql.with_rows("INSERT INTO documents VALUES ROWS", rows).map(drop)
     }
 }

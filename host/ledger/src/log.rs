@@ -14,7 +14,7 @@ use crate::{Ledger, LedgerError, Result, numbers};
 pub const TILE: u64 = 256;
 /// The number of leaves.
 const SEALED: &str = "sealed";
-const LEAVES_AT_ONCE: u64 = 8 * TILE;
+const LEAVES_AT_ONCE: u64 = 4 * TILE;
 const MAX_REMEMBERED_NODES: usize = 100_000;
 
 /// Names the log. It is made with the first checkpoint.

@@ -149,7 +149,7 @@ impl Serialize for Receipts<'_> {
 
 pub fn read_runs<'a>(sql: Sql<'_>, ids: impl Iterator<Item = &'a str>) -> Result<HashMap<String, Run>> {
     let ids = ids.collect::<HashSet<_>>().into_iter().map(|id| values![id]).collect();
-    let rows = sql.each("SELECT * FROM runs WHERE run_id = ?1", ids)?.into_iter().flatten();
+    let rows = sql.with_rows("SELECT * FROM runs WHERE run_id IN (ROWS)", ids)?.into_iter();
     rows.map(|mut row| run(&mut row).map(|run| (run.run_id.clone(), run))).collect()
 }
 
@@ -168,9 +168,11 @@ pub fn write_runs(sql: Sql<'_>, runs: impl Iterator<Item = Run>) -> Result<()> {
             run.last_receipt
         ]
     };
-    let upsert = "INSERT INTO runs VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT (run_id) DO UPDATE
-        SET receipt_count = ?5, head_hash = ?6, last_timestamp = ?8, terminal_verdict = ?9, last_receipt = ?10";
-    sql.each(upsert, runs.map(row).collect()).map(drop)
+    let upsert = "INSERT INTO runs VALUES ROWS ON CONFLICT (run_id) DO UPDATE
+        SET receipt_count = excluded.receipt_count, head_hash = excluded.head_hash,
+            last_timestamp = excluded.last_timestamp, terminal_verdict = excluded.terminal_verdict,
+            last_receipt = excluded.last_receipt";
+    sql.with_rows(upsert, runs.map(row).collect()).map(drop)
 }
 
 fn receipt(row: &mut Row) -> Result<Receipt> {

@@ -91,13 +91,13 @@ pub fn read_open<'a>(
     sql: Sql<'_>,
     keys: impl Iterator<Item = &'a str>,
 ) -> Result<HashMap<String, OpenReview>> {
-    let query = "SELECT open_key, id, CASE WHEN status = 'approved' THEN document END FROM reviews WHERE open_key = ?1";
+    let query = "SELECT open_key, id, CASE WHEN status = 'approved' THEN document END FROM reviews WHERE open_key IN (ROWS)";
     let read = |mut row: Row| {
         let (key, id, approved) = (row.text()?, row.text()?, row.maybe_text()?);
         let approved = approved.map(|text| serde_json::from_str(&text)).transpose()?;
         Ok((key, approved.map_or(OpenReview::Pending { id }, OpenReview::Approved)))
     };
-    sql.each(query, keys.map(|key| values![key]).collect())?.into_iter().flatten().map(read).collect()
+    sql.with_rows(query, keys.map(|key| values![key]).collect())?.into_iter().map(read).collect()
 }
 
 /// It takes the place of any other open review of its action. A new one gets `position`.

@@ -1,14 +1,12 @@
 //! What plugins have stored for each session.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use iaga_types::{Session, SessionState};
 
-use crate::sql::{Row, Sql};
+use crate::sql::Sql;
 use crate::{Ledger, Result};
-
-const SELECT: &str = "SELECT plugin, state FROM session_states WHERE agent_id = ?1 AND session_id = ?2";
 
 type States = HashMap<Session, Arc<SessionState>>;
 
@@ -19,22 +17,20 @@ impl Ledger {
 }
 
 pub fn read(sql: Sql<'_>, session: &Session) -> Result<SessionState> {
-    state(sql.each(SELECT, vec![values![&session.agent_id, &session.id]])?.remove(0))
+    let state = read_all(sql, [session].into_iter())?.remove(session);
+    Ok(Arc::unwrap_or_clone(state.unwrap_or_default()))
 }
 
 pub fn read_all<'a>(sql: Sql<'_>, sessions: impl Iterator<Item = &'a Session>) -> Result<States> {
-    let sessions: HashSet<_> = sessions.collect();
-    let rows =
-        sql.each(SELECT, sessions.iter().map(|session| values![&session.agent_id, &session.id]).collect())?;
-    sessions
-        .into_iter()
-        .zip(rows)
-        .map(|(session, rows)| Ok((session.clone(), Arc::new(state(rows)?))))
-        .collect()
-}
-
-fn state(rows: Vec<Row>) -> Result<SessionState> {
-    rows.into_iter().map(|mut row| Ok((row.text()?, row.bytes()?))).collect()
+    let mut states: States = sessions.map(|session| (session.clone(), Arc::default())).collect();
+    let keys = states.keys().map(|session| values![&session.agent_id, &session.id]).collect();
+    let query = "SELECT agent_id, session_id, plugin, state FROM (VALUES ROWS) AS wanted
+        CROSS JOIN session_states WHERE agent_id = column1 AND session_id = column2";
+    for mut row in sql.with_rows(query, keys)? {
+        let state = states.entry(Session { agent_id: row.text()?, id: row.text()? }).or_default();
+        Arc::make_mut(state).insert(row.text()?, row.bytes()?);
+    }
+    Ok(states)
 }
 
 pub fn write_changes(sql: Sql<'_>, stored: &States, current: &States) -> Result<()> {
@@ -51,7 +47,7 @@ pub fn write_changes(sql: Sql<'_>, stored: &States, current: &States) -> Result<
         set.extend(changed.map(|(plugin, state)| values![agent_id, id, plugin, state.as_slice()]));
     }
     sql.each("DELETE FROM session_states WHERE agent_id = ?1 AND session_id = ?2 AND plugin = ?3", cleared)?;
-    let upsert = "INSERT INTO session_states VALUES (?1, ?2, ?3, ?4)
+    let upsert = "INSERT INTO session_states VALUES ROWS
         ON CONFLICT (agent_id, session_id, plugin) DO UPDATE SET state = excluded.state";
-    sql.each(upsert, set).map(drop)
+    sql.with_rows(upsert, set).map(drop)
 }

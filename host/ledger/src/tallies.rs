@@ -10,7 +10,7 @@ use crate::{Counts, Facet, Ledger, Result, Tallies, numbers};
 
 /// The id of the last row that the stored sums hold.
 const TALLIED: &str = "tallied";
-const ROWS_AT_ONCE: usize = 2000;
+const ROWS_AT_ONCE: usize = 1000;
 const DAY: i64 = 86_400;
 
 impl Ledger {

@@ -96,6 +96,11 @@ impl Connection for Postgres {
         answers.into_iter().map(|rows| rows.into_iter().map(read).collect()).collect()
     }
 
+    /// A statement costs several times what a row does, and each count of rows is prepared apart.
+    fn rows_at_once(&self) -> usize {
+        32
+    }
+
     fn script(&self, sql: &str) -> Result<()> {
         self.wait(self.client.batch_execute(sql))
     }
