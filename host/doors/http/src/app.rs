@@ -15,14 +15,14 @@ use crate::error::Result;
 use crate::judging::{self, Judging};
 use crate::reply::NoContent;
 
-/// Those that do not judge serve the other routes, however slow verdicts are.
-pub const BLOCKING_THREADS: usize = judging::THREADS_IN_ALL + 32;
+/// The rest serve the other routes, however slow verdicts are.
+pub const BLOCKING_THREADS: usize = judging::MAX_REPEATS + 32;
 
 pub struct App {
     pub outbox: Outbox,
     pub gate: Arc<Gate>,
     pub settings: ServerSettings,
-    judging: Arc<Judging>,
+    judging: Judging,
 }
 
 pub type Shared = axum::extract::State<Arc<App>>;
@@ -30,7 +30,7 @@ pub type Shared = axum::extract::State<Arc<App>>;
 impl App {
     pub fn new(gate: Gate, settings: ServerSettings) -> std::io::Result<Arc<Self>> {
         let gate = Arc::new(gate);
-        let judging = Judging::new(Arc::clone(&gate));
+        let judging = Judging::start(Arc::clone(&gate))?;
         Ok(Arc::new(Self { outbox: Outbox::start(&gate, &settings)?, gate, settings, judging }))
     }
 

@@ -1,57 +1,68 @@
-//! Takes requests to the gate on few threads and several at a time, which costs half of what a
-//! thread for each does.
+//! Takes requests to the gate on few threads and several at a time, which costs far less than a
+//! thread for each.
 
 use std::collections::VecDeque;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use iaga_gate::{Attempt, Credential, Decision, Gate};
 use iaga_types::Request;
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::error::{ApiError, Result};
 
-/// For first attempts, and as many again for those that must be repeated.
-const MAX_THREADS: usize = 32;
-pub const THREADS_IN_ALL: usize = 2 * MAX_THREADS;
+/// Requests that conflicted with another writer, and are judged again at once.
+pub const MAX_REPEATS: usize = 32;
 const MAX_TOGETHER: usize = 12;
-/// When nothing has been judged for this long, each waiting request calls in a thread of its own, so
-/// that slow verdicts hold up no more than those that were taken with them.
-const PATIENCE: Duration = Duration::from_millis(25);
+const MAX_THREADS: usize = 32;
+/// When nothing has been judged for this long, each waiting request calls in an extra thread, so that
+/// slow verdicts hold up no more than those that were taken with them.
+const PATIENCE: Duration = Duration::from_millis(50);
 
 pub struct Judging {
+    shared: Arc<Shared>,
+    threads: Vec<JoinHandle<()>>,
+    extra_threads: Arc<Semaphore>,
+    repeats: Arc<Semaphore>,
+}
+
+struct Shared {
     gate: Arc<Gate>,
     queue: Mutex<Queue>,
-    usual_threads: usize,
-    repeats: Arc<Semaphore>,
+    changed: Condvar,
 }
 
 struct Queue {
     waiting: VecDeque<(Request, Credential, oneshot::Sender<Attempt>)>,
-    threads: usize,
     last_judged: Instant,
+    is_closed: bool,
 }
 
 impl Judging {
-    pub fn new(gate: Arc<Gate>) -> Arc<Self> {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        Arc::new(Self {
-            gate,
-            queue: Mutex::new(Queue { waiting: VecDeque::new(), threads: 0, last_judged: Instant::now() }),
-            usual_threads: cores.min(MAX_THREADS),
-            repeats: Arc::new(Semaphore::new(MAX_THREADS)),
-        })
+    pub fn start(gate: Arc<Gate>) -> std::io::Result<Self> {
+        let queue = Queue { waiting: VecDeque::new(), last_judged: Instant::now(), is_closed: false };
+        let shared = Arc::new(Shared { gate, queue: Mutex::new(queue), changed: Condvar::new() });
+        let start = |_| {
+            let shared = Arc::clone(&shared);
+            thread::Builder::new().name("judge".to_owned()).spawn(move || shared.work())
+        };
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = (0..cores.min(MAX_THREADS)).map(start).collect::<std::io::Result<_>>()?;
+        let [extra_threads, repeats] =
+            [MAX_THREADS, MAX_REPEATS].map(|count| Arc::new(Semaphore::new(count)));
+        Ok(Self { shared, threads, extra_threads, repeats })
     }
 
-    pub async fn decide(self: &Arc<Self>, request: Request, credential: Credential) -> Result<Decision> {
+    pub async fn decide(&self, request: Request, credential: Credential) -> Result<Decision> {
         let attempt = self.attempt(request, credential).await?;
         if attempt.is_recorded() {
-            return Ok(self.gate.conclude(attempt)?);
+            return Ok(self.shared.gate.conclude(attempt)?);
         }
-        let (gate, turn) = (Arc::clone(&self.gate), Arc::clone(&self.repeats).acquire_owned().await);
+        let (gate, turn) = (Arc::clone(&self.shared.gate), Arc::clone(&self.repeats).acquire_owned().await);
         let repeated = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             gate.conclude(attempt)
@@ -59,50 +70,64 @@ impl Judging {
         Ok(repeated.await??)
     }
 
-    async fn attempt(self: &Arc<Self>, request: Request, credential: Credential) -> Result<Attempt> {
+    async fn attempt(&self, request: Request, credential: Credential) -> Result<Attempt> {
         let (reply, mut attempt) = oneshot::channel();
-        self.queue.lock().waiting.push_back((request, credential, reply));
-        self.add_thread_if(|queue| queue.threads < self.usual_threads);
+        self.shared.queue.lock().waiting.push_back((request, credential, reply));
+        self.shared.changed.notify_one();
         loop {
-            if let Ok(attempt) = tokio::time::timeout(PATIENCE, &mut attempt).await {
-                return attempt.map_err(|_| ApiError::internal("the guard failed while it judged"));
+            match tokio::time::timeout(PATIENCE, &mut attempt).await {
+                Ok(attempt) => {
+                    return attempt.map_err(|_| ApiError::internal("the guard failed while it judged"));
+                }
+                Err(_) => self.help_if_stuck(),
             }
-            self.add_thread_if(|queue| {
-                queue.threads < MAX_THREADS && queue.last_judged.elapsed() >= PATIENCE
-            });
         }
     }
 
-    fn add_thread_if(self: &Arc<Self>, is_wanted: impl FnOnce(&Queue) -> bool) {
-        let mut queue = self.queue.lock();
-        if !queue.waiting.is_empty() && is_wanted(&queue) {
-            queue.threads += 1;
-            drop(queue);
-            let this = Arc::clone(self);
-            tokio::task::spawn_blocking(move || this.work());
+    /// The thread ends with its one verdict, and so keeps no memory.
+    fn help_if_stuck(&self) {
+        let is_stuck = |queue: &Queue| !queue.waiting.is_empty() && queue.last_judged.elapsed() >= PATIENCE;
+        if is_stuck(&self.shared.queue.lock())
+            && let Ok(turn) = Arc::clone(&self.extra_threads).try_acquire_owned()
+        {
+            let shared = Arc::clone(&self.shared);
+            let help = move || {
+                let _turn = turn;
+                shared.judge(&mut shared.queue.lock(), 1);
+            };
+            thread::Builder::new().spawn(help).ok();
         }
     }
+}
 
+impl Drop for Judging {
+    fn drop(&mut self) {
+        self.shared.queue.lock().is_closed = true;
+        self.shared.changed.notify_all();
+        self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}
+
+impl Shared {
     fn work(&self) {
         let mut queue = self.queue.lock();
-        while !queue.waiting.is_empty() {
-            let is_extra = queue.threads > self.usual_threads;
-            let count = if is_extra { 1 } else { queue.waiting.len().min(MAX_TOGETHER) };
-            let wanted = queue.waiting.drain(..count).filter(|(.., reply)| !reply.is_closed());
-            let requests = wanted
-                .map(|(request, credential, reply)| {
-                    (request, credential, |attempt| drop(reply.send(attempt)))
-                })
-                .collect();
-            drop(queue);
-            let following = || self.queue.lock().waiting.len();
-            catch_unwind(AssertUnwindSafe(|| self.gate.attempt_all(requests, following))).ok();
-            queue = self.queue.lock();
-            queue.last_judged = Instant::now();
-            if queue.threads > self.usual_threads {
-                break;
+        while !queue.is_closed {
+            if queue.waiting.is_empty() {
+                self.changed.wait(&mut queue);
+            } else {
+                self.judge(&mut queue, MAX_TOGETHER);
+                queue.last_judged = Instant::now();
             }
         }
-        queue.threads -= 1;
+    }
+
+    fn judge(&self, queue: &mut MutexGuard<'_, Queue>, limit: usize) {
+        let count = queue.waiting.len().min(limit);
+        let wanted = queue.waiting.drain(..count).filter(|(.., reply)| !reply.is_closed());
+        let requests = wanted
+            .map(|(request, credential, reply)| (request, credential, |attempt| drop(reply.send(attempt))))
+            .collect();
+        let attempt = || self.gate.attempt_all(requests, || self.queue.lock().waiting.len());
+        MutexGuard::unlocked(queue, || catch_unwind(AssertUnwindSafe(attempt)).ok());
     }
 }

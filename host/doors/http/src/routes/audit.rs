@@ -110,16 +110,17 @@ async fn export(
 
 async fn search(State(app): Shared, scope: Scope, Query(search): Query<Search>) -> Result<Json<Found>> {
     let (filter, limit) = (search.filter(scope)?, search.limit.unwrap_or(50).min(MAX_PAGE) as usize);
-    let all = AuditFilter { before: None, ..filter.clone() };
-    // Either may read the whole index.
-    let (total, rows) = tokio::try_join!(
-        app.blocking(move |gate| Ok(gate.ledger.count_audit_rows(&all)?)),
-        app.blocking(move |gate| Ok(gate
-            .ledger
-            .audit_rows(&filter, limit)
-            .collect::<iaga_ledger::Result<_>>()?))
-    )?;
-    Ok(Json(Found { total, rows }))
+    app.blocking(move |gate| {
+        let rows: Vec<_> = gate.ledger.audit_rows(&filter, limit).collect::<iaga_ledger::Result<_>>()?;
+        // A short first page has read the whole index already.
+        let total = if filter.before.is_none() && rows.len() < limit {
+            rows.len() as u64
+        } else {
+            gate.ledger.count_audit_rows(&AuditFilter { before: None, ..filter })?
+        };
+        Ok(Json(Found { total, rows }))
+    })
+    .await
 }
 
 async fn show(State(app): Shared, Id(id): Id) -> Result<Json<Detail>> {
