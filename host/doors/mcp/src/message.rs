@@ -29,7 +29,7 @@ pub struct Message<'a> {
 
 /// One message or a batch, each with its own text.
 pub fn parse(line: &[u8]) -> serde_json::Result<Vec<(&str, Message<'_>)>> {
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let line = without_mark(line);
     let texts: Vec<&RawValue> =
         if is_batch(line) { serde_json::from_slice(line)? } else { vec![serde_json::from_slice(line)?] };
     let message = |text: &'_ RawValue| text.get().starts_with('{');
@@ -40,7 +40,11 @@ pub fn parse(line: &[u8]) -> serde_json::Result<Vec<(&str, Message<'_>)>> {
 }
 
 pub fn is_batch(line: &[u8]) -> bool {
-    line.trim_ascii_start().starts_with(b"[")
+    without_mark(line).trim_ascii_start().starts_with(b"[")
+}
+
+fn without_mark(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
 }
 
 /// The lines that are not blank. One over the limit comes cut short, and so does not parse.
@@ -98,6 +102,12 @@ mod tests {
             parse(br#"{"method":"tools\u002fcall"}"#).unwrap()[0].1.method.as_deref(),
             Some("tools/call")
         );
+    }
+
+    #[test]
+    fn a_byte_order_mark_does_not_hide_that_a_line_is_a_batch() {
+        let line = "\u{feff} [{\"id\":1},{\"id\":2}]".as_bytes();
+        assert_eq!((parse(line).unwrap().len(), is_batch(line)), (2, true));
     }
 
     proptest! {
