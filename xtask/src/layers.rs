@@ -36,6 +36,10 @@ pub fn check(workspace: &Metadata) -> Result<()> {
     let row = |name: &str| HOST.iter().position(|row| row.contains(&name));
     for package in &workspace.packages {
         let name = package.name.as_str();
+        // It links plugins natively, beside the host's crates. Having no row, it can be nobody's dependency.
+        if name == "iaga-fuzz" {
+            continue;
+        }
         let is_guest = GUEST_LIBRARIES.contains(&name) || package.metadata.get("iaga").is_some();
         let ours =
             package.dependencies.iter().filter(|d| d.path.is_some() && d.kind != DependencyKind::Development);
