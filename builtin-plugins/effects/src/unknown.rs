@@ -3,6 +3,8 @@
 //! Each unknown stands in a string as one private-use character. So it survives concatenation, pipes,
 //! files and a second parse by `eval`, and still tells where it came from when it arrives somewhere.
 
+use std::collections::BTreeSet;
+
 const FIRST: u32 = 0xF_0000;
 const CAPACITY: usize = 0xFFFD;
 const MAX_SOURCES: usize = 32;
@@ -176,8 +178,17 @@ pub fn is_known(text: &str) -> bool {
 
 /// Text from outside, with the characters that we reserve replaced, so that it cannot pose as ours.
 pub fn admit(text: String) -> String {
-    let is_reserved = |c| is_placeholder(c) || ('\u{FDD0}'..='\u{FDEF}').contains(&c);
     if text.is_ascii() { text } else { text.replace(is_reserved, "\u{FFFD}") }
+}
+
+/// As [`admit`], for what escapes have spelled. The unknowns that stood in `written` are ours, and stay.
+pub fn admit_decoded(decoded: &str, written: &str) -> String {
+    let ours: BTreeSet<_> = written.chars().filter(|&c| is_reserved(c)).collect();
+    decoded.replace(|c| is_reserved(c) && !ours.contains(&c), "\u{FFFD}")
+}
+
+fn is_reserved(character: char) -> bool {
+    is_placeholder(character) || ('\u{FDD0}'..='\u{FDEF}').contains(&character)
 }
 
 /// Without a byte order mark, and with Unix line ends.

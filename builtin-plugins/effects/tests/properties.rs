@@ -118,6 +118,16 @@ fn a_damaged_command_neither_panics_nor_leaks_a_placeholder() {
 }
 
 #[test]
+fn an_escape_cannot_spell_a_placeholder_or_a_mark() {
+    for escape in [r"\U000F0000", r"\U000F0001", r"\uFDD0", r"\uFDD4"] {
+        let effects = common::of_command(&format!("rm /srv/a$'{escape}'b"));
+        assert!(deletes(&effects, "/srv/a\u{FFFD}b"), "{escape}: {effects:?}");
+    }
+    let unknown_in_quotes = common::of_command(r#"eval "rm \$'$UNSET\t'""#);
+    assert_eq!(common::mismatch(&unknown_in_quotes, "delete ?"), None);
+}
+
+#[test]
 fn what_is_too_large_to_follow_is_said_to_be_so() {
     let padded = [
         "true; ".repeat(100_000),

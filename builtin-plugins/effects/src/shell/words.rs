@@ -8,7 +8,7 @@ use shuck_ast::{
 
 use super::braces::{self, CLOSE, COMMA, OPEN};
 use crate::analysis::Analysis;
-use crate::unknown::{ANY_NAME, ANYTHING};
+use crate::unknown::{ANY_NAME, ANYTHING, admit_decoded};
 
 /// Ends a field.
 const BREAK: char = '\u{FDD4}';
@@ -77,6 +77,11 @@ impl Analysis<'_> {
                 }
                 WordPart::Literal(text) => {
                     unquote(text.syntax_str(source, part.span), &mut open_quote, marked);
+                    continue;
+                }
+                WordPart::SingleQuoted { value, dollar: true } => {
+                    marked.push(QUOTE);
+                    marked.push_str(&admit_decoded(value.slice(source), part.span.slice(source)));
                     continue;
                 }
                 WordPart::SingleQuoted { value, .. } => {
