@@ -47,7 +47,7 @@ impl Postgres {
         let connected = Self { client, runtime, statements: RefCell::default(), timed_out: Cell::new(false) };
         // A frozen replica must not keep the others out, and a commit must be durable whatever the default.
         connected.script(&format!(
-            "SET lock_timeout = {}; SET idle_in_transaction_session_timeout = '30s'; SET tcp_keepalives_idle = 15;
+            "SET lock_timeout = {}; SET idle_in_transaction_session_timeout = '30s'; SET tcp_keepalives_idle = 15; SET jit = off;
              SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'",
             PATIENCE.as_millis()
         ))?;
@@ -109,8 +109,10 @@ impl Connection for Postgres {
     fn begin(&self, mode: Mode) -> Result<()> {
         match mode {
             Mode::Read => self.script("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"),
+            // A writer looks rows up by key, so one plan serves for all values and sizes of table.
             Mode::Write => self.script(&format!(
-                "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({WRITE_LOCK})"
+                "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL plan_cache_mode = force_generic_plan;
+                 SET LOCAL enable_seqscan = off; SELECT pg_advisory_xact_lock({WRITE_LOCK})"
             )),
         }
     }
@@ -145,7 +147,13 @@ impl Connection for Postgres {
         ];
         let script =
             types.iter().fold(script.to_owned(), |script, (theirs, ours)| script.replace(theirs, ours));
-        self.script(&format!("{script}\nCREATE TABLE IF NOT EXISTS ledger_format (version BIGINT NOT NULL); INSERT INTO ledger_format VALUES ({version})"))
+        // Compressing a receipt of just over 2 kB would take longer than storing it.
+        self.script(&format!(
+            "{script}
+             ALTER TABLE receipts SET (toast_tuple_target = 8160);
+             CREATE TABLE IF NOT EXISTS ledger_format (version BIGINT NOT NULL);
+             INSERT INTO ledger_format VALUES ({version})"
+        ))
     }
 }
 
