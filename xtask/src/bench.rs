@@ -14,7 +14,7 @@ pub fn run(workspace: &Metadata, with_postgres: bool, options: &[String]) -> Res
         crate::install_packages(&["wrk"])?;
     }
     let packages = ["iaga", "iaga-sentinel-verify", "iaga-floor"].map(|name| format!("--package={name}"));
-    show(Command::new("cargo").args(["build", "--locked", "--release"]).args(packages))?;
+    show(crate::cargo().args(["build", "--locked", "--release"]).args(packages))?;
     let cluster = with_postgres.then(Cluster::start).transpose()?;
     let postgres = cluster.iter().map(|cluster| format!("--postgres={}/postgres", cluster.url()));
     let iaga = workspace.target_directory.join("release/iaga");

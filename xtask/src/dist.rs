@@ -21,7 +21,7 @@ const COMPLETIONS: [(&str, &str); 3] = [("bash", "iaga.bash"), ("zsh", "_iaga"),
 pub fn build(workspace: &Metadata) -> Result<()> {
     let host = run(Command::new("rustc").args(["--print", "host-tuple"]))?;
     let (host, target) = (host.trim(), workspace.target_directory.as_std_path());
-    run(Command::new("cargo").args(["build", "--locked", "--release"]))?;
+    run(crate::cargo().args(["build", "--locked", "--release"]))?;
 
     let (name, staging) = (format!("iaga-{VERSION}-{host}"), tempfile::tempdir()?);
     let folder = staging.path().join(&name);
@@ -53,7 +53,7 @@ fn write_completions(iaga: &Path, folder: &Path) -> Result<()> {
 fn write_sboms(host: &str, folder: &Path) -> Result<()> {
     fs::create_dir(folder)?;
     for (package, binary) in PACKAGES {
-        let libraries = rust::libraries(Command::new("cargo"), host, &["--locked", "--package", package])?;
+        let libraries = rust::libraries(crate::cargo(), host, &["--locked", "--package", package])?;
         fs::write(folder.join(format!("{binary}.cdx.json")), sbom::render(binary, VERSION, libraries)?)?;
     }
     // The built-in components are inside `iaga` too, with libraries of their own.

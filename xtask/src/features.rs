@@ -1,7 +1,5 @@
 //! The builds that IAGA Sentinel's tutorial and its users' scripts ask for.
 
-use std::process::Command;
-
 use anyhow::Result;
 
 use crate::languages::show;
@@ -13,7 +11,7 @@ const NAMED: &str =
 pub fn check() -> Result<()> {
     let check = |features: &[&str]| {
         show(
-            Command::new("cargo")
+            crate::cargo()
                 .args(["clippy", "--locked", "--workspace"])
                 .args(features)
                 .args(["--", "--deny", "warnings"]),

@@ -1,7 +1,5 @@
 //! The dependency rules of `docs/architecture.md`.
 
-use std::process::Command;
-
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{DependencyKind, Metadata};
 
@@ -54,14 +52,8 @@ pub fn check(workspace: &Metadata) -> Result<()> {
         }
     }
     for (name, banned) in BANNED {
-        let tree = run(Command::new("cargo").args([
-            "tree",
-            "--locked",
-            "--edges=normal",
-            "--prefix=none",
-            "-p",
-            name,
-        ]))?;
+        let tree =
+            run(crate::cargo().args(["tree", "--locked", "--edges=normal", "--prefix=none", "-p", name]))?;
         for dependency in tree.lines().filter_map(|line| line.split(' ').next()) {
             ensure!(!banned.contains(&dependency), "{name} must not pull in {dependency}");
         }

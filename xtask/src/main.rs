@@ -130,9 +130,20 @@ fn install_packages(names: &[&str]) -> Result<()> {
     run(apt().args(["install", "--no-install-recommends"]).args(names)).map(drop)
 }
 
+/// Without the variables that `cargo run` set for xtask. Some build scripts watch them, so that all
+/// above those would be built again.
+fn cargo() -> Command {
+    let mut cargo = Command::new("cargo");
+    let is_ours = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_ours)) {
+        cargo.env_remove(name);
+    }
+    cargo
+}
+
 /// One test executable, with the whole workspace's features, so that nothing is built again.
 fn cargo_test(executable: &str) -> Command {
-    let mut cargo = Command::new("cargo");
+    let mut cargo = cargo();
     cargo.args(["test", "--locked", "--workspace", "--test", executable]);
     cargo
 }
