@@ -16,10 +16,6 @@ use commands::{
 use context::Context;
 use exit::Outcome;
 
-/// A verdict makes hundreds of small allocations, and another thread frees many of them.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// A guard for AI agents. It judges each action before it runs, and signs a receipt that anyone can
 /// verify offline.
 #[derive(Parser)]
@@ -110,11 +106,6 @@ fn main() -> ExitCode {
     let command = command.unwrap_or(Command::Serve(serve::Arguments::default()));
     if !matches!(command, Command::Hook(_)) {
         output::start_logging(matches!(command, Command::Serve(_)));
-    }
-    // The allocator's huge pages spare a hook most of its page faults, but would double a server's memory.
-    #[cfg(target_os = "linux")]
-    if matches!(command, Command::Serve(_)) {
-        rustix::thread::disable_transparent_huge_pages(true).ok();
     }
     exit::conclude(dispatch(command, &Context::new(db)))
 }
