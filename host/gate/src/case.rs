@@ -52,29 +52,14 @@ impl Case {
     }
 
     pub fn judge(&self, gate: &Gate, judge: &Judge, state: &SessionState) -> Result<Judgement, Refused> {
-        Self::judge_all(gate, judge, &[(self, state)]).remove(0)
-    }
-
-    pub fn judge_all(
-        gate: &Gate,
-        judge: &Judge,
-        cases: &[(&Self, &SessionState)],
-    ) -> Vec<Result<Judgement, Refused>> {
-        let objections: Vec<_> = cases.iter().map(|(case, _)| case.objection(gate, judge)).collect();
-        let admitted = cases.iter().zip(&objections).filter(|(_, objection)| matches!(objection, Ok(None)));
-        let asked: Vec<_> = admitted.map(|((case, state), _)| (&case.request, *state)).collect();
-        // Some callers let an action run when no verdict comes, so even a fault of ours gives one.
-        let mut judged = catch_unwind(AssertUnwindSafe(|| judge.judge_all(&asked))).into_iter().flatten();
-        let fault = || failure("fault", "the guard failed while it judged".to_owned());
-        let mut judgement = |request, objection| match objection {
+        let request = &self.request;
+        Ok(match self.objection(gate, judge)? {
             Some(finding) => judge.refuse(request, finding),
-            None => judged.next().unwrap_or_else(|| judge.refuse(request, fault())),
-        };
-        cases
-            .iter()
-            .zip(objections)
-            .map(|((case, _), objection)| Ok(judgement(&case.request, objection?)))
-            .collect()
+            // Some callers let an action run when no verdict comes, so even a fault of ours gives one.
+            None => catch_unwind(AssertUnwindSafe(|| judge.judge(request, state))).unwrap_or_else(|_| {
+                judge.refuse(request, failure("fault", "the guard failed while it judged".to_owned()))
+            }),
+        })
     }
 
     /// What blocks it before any plugin is asked.

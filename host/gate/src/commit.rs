@@ -64,23 +64,16 @@ impl Gate {
         self.conclude(self.commit_and_wait(case, &judge, draft)).map(Some)
     }
 
-    /// Judges them together, and leaves the waiting to each one's callback, which must be quick.
-    /// `following` tells how many more requests the door has waiting.
-    pub fn attempt_all(
+    /// Judges, and leaves the waiting to `then`, which must be quick.
+    pub fn attempt(
         &self,
-        requests: Vec<(Request, Credential, impl FnOnce(Attempt) + Send + 'static)>,
-        following: impl Fn() -> usize,
+        request: Request,
+        credential: Credential,
+        then: impl FnOnce(Attempt) + Send + 'static,
     ) {
-        let opened = |(request, credential, then)| (Case::new(self, request, credential), then);
-        let (cases, callbacks): (Vec<_>, Vec<_>) = requests.into_iter().map(opened).unzip();
-        let judge = self.judge();
-        let drafts = self.draft_all(&cases, &judge);
-        let waiting = following();
-        let following = (waiting..waiting + cases.len()).rev();
-        for (((case, draft), then), following) in cases.into_iter().zip(drafts).zip(callbacks).zip(following)
-        {
-            self.commit(case, &judge, draft, following, then);
-        }
+        let (case, judge) = (Case::new(self, request, credential), self.judge());
+        let draft = self.draft(&case, &judge);
+        self.commit(case, &judge, draft, then);
     }
 
     /// Tries again for as long as that may help.
@@ -132,30 +125,21 @@ impl Gate {
 
     fn commit_and_wait(&self, case: Case, judge: &Judge, draft: Result<Draft, Stop>) -> Attempt {
         let (reply, attempt) = sync_channel(1);
-        self.commit(case, judge, draft, 0, move |attempt| drop(reply.send(attempt)));
+        self.commit(case, judge, draft, move |attempt| drop(reply.send(attempt)));
         attempt.recv().expect("the ledger answers every entry")
     }
 
     fn draft(&self, case: &Case, judge: &Judge) -> Result<Draft, Stop> {
-        self.draft_all(std::slice::from_ref(case), judge).remove(0)
+        let assumed = case.state(self, &mut case.visit.lock())?;
+        let judgement = self.judge_on(case, judge, &assumed)?;
+        case.advise(self, judge, &judgement);
+        Ok(Draft { judgement, assumed })
     }
 
-    fn draft_all(&self, cases: &[Case], judge: &Judge) -> Vec<Result<Draft, Stop>> {
-        let states: Vec<_> = cases.iter().map(|case| case.state(self, &mut case.visit.lock())).collect();
-        let known =
-            cases.iter().zip(&states).filter_map(|(case, state)| Some((case, &**state.as_ref().ok()?)));
-        let mut judged = Case::judge_all(self, judge, &known.collect::<Vec<_>>()).into_iter();
-        let draft = |(case, state): (&Case, Result<_, LedgerError>)| {
-            let assumed = state?;
-            let judgement = judged.next().expect("each case with a state was judged")?;
-            case.advise(self, judge, &judgement);
-            Ok(Draft { judgement: self.settled(case, judgement)?, assumed })
-        };
-        cases.iter().zip(states).map(draft).collect()
-    }
-
-    fn settled(&self, case: &Case, mut judgement: Judgement) -> Result<Judgement, LedgerError> {
-        judgement.settle_review(&case.request, |key| self.ledger.open_review(key)).map(|()| judgement)
+    fn judge_on(&self, case: &Case, judge: &Judge, state: &SessionState) -> Result<Judgement, Stop> {
+        let mut judgement = case.judge(self, judge, state)?;
+        judgement.settle_review(&case.request, |key| self.ledger.open_review(key))?;
+        Ok(judgement)
     }
 
     /// The session's lock is held until the entry has its place in the ledger's queue.
@@ -164,13 +148,12 @@ impl Gate {
         case: Case,
         judge: &Judge,
         draft: Result<Draft, Stop>,
-        following: usize,
         then: impl FnOnce(Attempt) + Send + 'static,
     ) {
         let (seat, generation) = (case.visit.seat(), judge.rulebook.stored.generation);
         let mut pending = seat.lock();
         match draft.and_then(|draft| self.finish(&case, judge, draft, &mut pending)) {
-            Ok((judgement, entry)) => self.ledger.submit(entry, following, move |appended| {
+            Ok((judgement, entry)) => self.ledger.submit(entry, move |appended| {
                 let recorded = appended.map(|appended| recorded(judgement, appended));
                 then(Attempt { case, generation, recorded: recorded.map_err(Stop::from) });
             }),
@@ -187,11 +170,7 @@ impl Gate {
         pending: &mut PendingState,
     ) -> Result<(Judgement, Entry), Stop> {
         let before = case.state(self, pending)?;
-        let mut judgement = if before == assumed {
-            judgement
-        } else {
-            self.settled(case, case.judge(self, judge, &before)?)?
-        };
+        let mut judgement = if before == assumed { judgement } else { self.judge_on(case, judge, &before)? };
         judgement.advisory = case.advisory();
         let entry = judgement.entry(&case.request, before, self.signer());
         *pending = entry.state.as_ref().map(|state| Arc::clone(&state.after));

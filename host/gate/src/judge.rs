@@ -27,19 +27,11 @@ pub struct Judge {
 }
 
 /// What a verdict depends on besides the request, the rules and the session.
-#[derive(Clone, Copy)]
 pub struct Moment<'a> {
     pub time: Timestamp,
     pub seed: u64,
     pub imports: Imports<'a>,
     pub overrides: &'a [Override],
-}
-
-struct Question<'a> {
-    request: &'a Request,
-    state: &'a SessionState,
-    moment: Moment<'a>,
-    terms: Arc<Terms>,
 }
 
 impl Judge {
@@ -89,50 +81,22 @@ impl Judge {
     }
 
     pub fn judge(&self, request: &Request, state: &SessionState) -> Judgement {
-        self.judge_all(&[(request, state)]).remove(0)
-    }
-
-    /// Each as if it were alone, but for less than one after the other would cost.
-    pub(crate) fn judge_all(&self, asked: &[(&Request, &SessionState)]) -> Vec<Judgement> {
         if let Some(cause) = &self.outdated {
-            let finding = failure("outdated", format!("the guard is behind its rules: {cause}"));
-            return asked.iter().map(|(request, _)| self.refuse(request, finding.clone())).collect();
+            return self
+                .refuse(request, failure("outdated", format!("the guard is behind its rules: {cause}")));
         }
-        let now = || Moment {
-            time: Timestamp::now(),
-            seed: uuid::Uuid::new_v4().as_u64_pair().1,
-            imports: if self.captures { Imports::Recorded } else { Imports::Live },
-            overrides: &self.rulebook.stored.overrides,
-        };
-        let questions: Vec<_> =
-            asked.iter().map(|(request, state)| self.question(request, state, now())).collect();
-        let inspections: Vec<_> = questions.iter().map(|question| self.inspection(question)).collect();
-        let outcomes = self.plugins.snapshot.inspect_all(&inspections);
-        let answered = |(question, outcome): (Question<'_>, _)| Judgement {
-            captured_seed: self.captures.then_some(question.moment.seed),
-            ..self.answer(question, outcome)
-        };
-        questions.into_iter().zip(outcomes).map(answered).collect()
+        let (seed, imports) = (
+            uuid::Uuid::new_v4().as_u64_pair().1,
+            if self.captures { Imports::Recorded } else { Imports::Live },
+        );
+        let moment =
+            Moment { time: Timestamp::now(), seed, imports, overrides: &self.rulebook.stored.overrides };
+        Judgement { captured_seed: self.captures.then_some(seed), ..self.judge_at(request, state, &moment) }
     }
 
     pub(crate) fn judge_at(&self, request: &Request, state: &SessionState, moment: &Moment<'_>) -> Judgement {
-        let question = self.question(request, state, *moment);
-        let outcome = self.plugins.snapshot.inspect(&self.inspection(&question));
-        self.answer(question, outcome)
-    }
-
-    fn question<'a>(
-        &self,
-        request: &'a Request,
-        state: &'a SessionState,
-        moment: Moment<'a>,
-    ) -> Question<'a> {
-        Question { request, state, moment, terms: self.rulebook.terms(&request.agent_id) }
-    }
-
-    fn inspection<'a>(&self, Question { request, state, moment, terms }: &'a Question<'a>) -> Inspection<'a> {
-        let is_action = request.phase() == Phase::Action;
-        Inspection {
+        let (terms, is_action) = (self.rulebook.terms(&request.agent_id), request.phase() == Phase::Action);
+        let mut outcome = self.plugins.snapshot.inspect(&Inspection {
             request,
             profile_json: terms.profile_json.text(),
             workspace_json: terms.workspace_json.text(),
@@ -142,16 +106,8 @@ impl Judge {
             seed: moment.seed,
             local_disk: self.local_disk,
             imports: moment.imports,
-        }
-    }
-
-    fn answer(
-        &self,
-        Question { request, moment, terms, .. }: Question<'_>,
-        mut outcome: Outcome,
-    ) -> Judgement {
-        let gap = terms.gap.filter(|_| request.phase() == Phase::Action);
-        outcome.findings.extend(gap.map(|gap| gap_finding(gap, request, &terms)));
+        });
+        outcome.findings.extend(terms.gap.filter(|_| is_action).map(|gap| gap_finding(gap, request, &terms)));
         let redacted = redact(&mut outcome, request.subject());
         Judgement { redacted, ..self.conclude(request, outcome, terms, moment.time, moment.overrides) }
     }

@@ -60,9 +60,9 @@ impl Drop for Visit {
             return;
         }
         // Whoever queued this request's entry may still hold the lock.
-        let state = seat.state.try_lock().and_then(|state| state.clone());
-        let bytes: usize = state.iter().flat_map(|state| state.values()).map(Vec::len).sum();
-        if bytes > MAX_IDLE_STATE_BYTES {
+        let bytes =
+            |state: &PendingState| state.iter().flat_map(|state| state.values()).map(Vec::len).sum::<usize>();
+        if seat.state.try_lock().is_none_or(|state| bytes(&state) > MAX_IDLE_STATE_BYTES) {
             seats.remove(&self.session);
         } else if seats.len() > MAX_IDLE {
             seats.retain(|_, seat| seat.requests > 0);

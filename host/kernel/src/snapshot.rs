@@ -7,7 +7,8 @@ use iaga_types::{LoadError, OnFailure, PluginOptions, Verdict};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::bindings::types::{Input, NeededReport};
+use crate::bindings::types::NeededReport;
+
 use crate::{Candidate, Inference, Inspection, Kernel, Outcome, Plugin, order};
 
 /// All that decides how one plugin behaves.
@@ -20,22 +21,6 @@ pub struct Described {
 #[derive(Clone)]
 pub struct Snapshot {
     plugins: Vec<Arc<Plugin>>,
-}
-
-/// One action, part of the way through the plugins.
-struct Pass<'a> {
-    inspection: &'a Inspection<'a>,
-    input: Input,
-    outcome: Outcome,
-    reports: Vec<NeededReport>,
-    unanswered: Vec<&'a str>,
-}
-
-impl<'a> Pass<'a> {
-    fn new(inspection: &'a Inspection<'a>) -> Self {
-        let (outcome, reports, unanswered) = Default::default();
-        Self { inspection, input: inspection.input(), outcome, reports, unanswered }
-    }
 }
 
 impl Snapshot {
@@ -77,52 +62,45 @@ impl Snapshot {
     }
 
     pub fn inspect(&self, inspection: &Inspection<'_>) -> Outcome {
-        self.inspect_all(std::slice::from_ref(inspection)).remove(0)
-    }
-
-    /// Each plugin takes all of them in turn, while its code is in the processor's caches.
-    pub fn inspect_all(&self, inspections: &[Inspection<'_>]) -> Vec<Outcome> {
-        let mut passes: Vec<_> = inspections.iter().map(Pass::new).collect();
-        for position in 0..self.plugins.len() {
-            passes.iter_mut().for_each(|pass| self.step(position, pass));
-        }
-        passes.into_iter().map(|pass| pass.outcome).collect()
-    }
-
-    fn step<'a>(&'a self, position: usize, pass: &mut Pass<'a>) {
-        let Pass { inspection, input, outcome, reports, unanswered } = pass;
-        let plugin = &self.plugins[position];
-        if !plugin.applies_to(input) {
-            return;
-        }
-        // The failure that it waits on has blocked the action already.
-        if plugin.needs().any(|need| unanswered.contains(&need.as_str())) {
-            return unanswered.push(plugin.name());
-        }
-        // Policies come last, and all get the baseline that the first one got.
-        if plugin.manifest().policy && input.baseline.is_none() {
-            input.baseline = Some(outcome.baseline());
-        }
-        input.reports = reports.iter().filter(|report| self.sees(plugin, &report.plugin)).cloned().collect();
-        input.state = inspection.state.get(plugin.name()).cloned().unwrap_or_default();
-
-        let (result, mut call) =
-            plugin.inspect(position, input, inspection.circumstances(), inspection.imports);
-        match result {
-            Ok(mut report) => {
-                outcome.state.extend(report.state.take().map(|state| (plugin.name().to_owned(), state)));
-                outcome.add_report(plugin.name(), &report, inspection.thresholds);
-                call.facts.clone_from(&report.facts);
-                call.redacts = !report.spans.is_empty();
-                reports.push(NeededReport { plugin: plugin.name().to_owned(), report });
+        let (mut input, circumstances) = (inspection.input(), inspection.circumstances());
+        let mut outcome = Outcome::default();
+        let mut reports: Vec<NeededReport> = Vec::new();
+        let mut unanswered: Vec<&str> = Vec::new();
+        for (position, plugin) in self.plugins.iter().enumerate() {
+            if !plugin.applies_to(&input) {
+                continue;
             }
-            Err(failure) => {
-                let finding = failure.into_finding(plugin.name(), self.verdict_on_failure(plugin));
-                outcome.add_finding(finding, inspection.thresholds);
+            // The failure that it waits on has blocked the action already.
+            if plugin.needs().any(|need| unanswered.contains(&need.as_str())) {
                 unanswered.push(plugin.name());
+                continue;
             }
+            // Policies come last, and all get the baseline that the first one got.
+            if plugin.manifest().policy && input.baseline.is_none() {
+                input.baseline = Some(outcome.baseline());
+            }
+            input.reports =
+                reports.iter().filter(|report| self.sees(plugin, &report.plugin)).cloned().collect();
+            input.state = inspection.state.get(plugin.name()).cloned().unwrap_or_default();
+
+            let (result, mut call) = plugin.inspect(position, &input, circumstances, inspection.imports);
+            match result {
+                Ok(mut report) => {
+                    outcome.state.extend(report.state.take().map(|state| (plugin.name().to_owned(), state)));
+                    outcome.add_report(plugin.name(), &report, inspection.thresholds);
+                    call.facts.clone_from(&report.facts);
+                    call.redacts = !report.spans.is_empty();
+                    reports.push(NeededReport { plugin: plugin.name().to_owned(), report });
+                }
+                Err(failure) => {
+                    let finding = failure.into_finding(plugin.name(), self.verdict_on_failure(plugin));
+                    outcome.add_finding(finding, inspection.thresholds);
+                    unanswered.push(plugin.name());
+                }
+            }
+            outcome.calls.push(call);
         }
-        outcome.calls.push(call);
+        outcome
     }
 
     fn sees(&self, plugin: &Plugin, other: &str) -> bool {

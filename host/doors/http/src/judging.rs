@@ -1,5 +1,4 @@
-//! Takes requests to the gate on few threads and several at a time, which costs far less than a
-//! thread for each.
+//! Takes requests to the gate on a thread for each core. None of them waits for a commit.
 
 use std::collections::VecDeque;
 use std::num::NonZero;
@@ -17,10 +16,9 @@ use crate::error::{ApiError, Result};
 
 /// Requests that conflicted with another writer, and are judged again at once.
 pub const MAX_REPEATS: usize = 32;
-const MAX_TOGETHER: usize = 12;
 const MAX_THREADS: usize = 32;
 /// When nothing has been judged for this long, each waiting request calls in an extra thread, so that
-/// slow verdicts hold up no more than those that were taken with them.
+/// slow verdicts hold up no others.
 const PATIENCE: Duration = Duration::from_millis(50);
 
 pub struct Judging {
@@ -93,7 +91,7 @@ impl Judging {
             let shared = Arc::clone(&self.shared);
             let help = move || {
                 let _turn = turn;
-                shared.judge(&mut shared.queue.lock(), 1);
+                shared.judge_next(&mut shared.queue.lock());
             };
             thread::Builder::new().spawn(help).ok();
         }
@@ -115,19 +113,17 @@ impl Shared {
             if queue.waiting.is_empty() {
                 self.changed.wait(&mut queue);
             } else {
-                self.judge(&mut queue, MAX_TOGETHER);
+                self.judge_next(&mut queue);
                 queue.last_judged = Instant::now();
             }
         }
     }
 
-    fn judge(&self, queue: &mut MutexGuard<'_, Queue>, limit: usize) {
-        let count = queue.waiting.len().min(limit);
-        let wanted = queue.waiting.drain(..count).filter(|(.., reply)| !reply.is_closed());
-        let requests = wanted
-            .map(|(request, credential, reply)| (request, credential, |attempt| drop(reply.send(attempt))))
-            .collect();
-        let attempt = || self.gate.attempt_all(requests, || self.queue.lock().waiting.len());
+    /// A caller that has hung up while it waited is passed over, so that an overload ends.
+    fn judge_next(&self, queue: &mut MutexGuard<'_, Queue>) {
+        let next = queue.waiting.pop_front().filter(|(.., reply)| !reply.is_closed());
+        let Some((request, credential, reply)) = next else { return };
+        let attempt = || self.gate.attempt(request, credential, |attempt| drop(reply.send(attempt)));
         MutexGuard::unlocked(queue, || catch_unwind(AssertUnwindSafe(attempt)).ok());
     }
 }
