@@ -14,7 +14,7 @@ pub struct Context {
     database_url: Option<String>,
 }
 
-/// The options of every command that judges.
+// The options of every command that judges. clap would take a doc comment for each one's summary.
 #[derive(Args, Default)]
 pub struct Rules {
     /// A config file, read after config.yaml in the data folder

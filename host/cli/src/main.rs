@@ -28,7 +28,9 @@ struct Arguments {
     command: Option<Command>,
 }
 
+// Deferred, so that a hook builds no other command's arguments.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Install the hook in a coding agent, remove it, or show where it is
     #[command(subcommand)]
