@@ -83,11 +83,13 @@ class Bench:
             plugins = [plugin for plugin in s.get("/v1/plugins")["plugins"] if plugin["calls"]]
             shares = (f"{one['name']} {one['totalMicros'] / verdicts:.0f}" for one in plugins)
             print(f"Plugins, µs a verdict on one connection: {', '.join(shares)}")
-            print(f"A payload of 100 kB: {payload_ms(s, 100_000):.1f} ms. Of 1 MB: {payload_ms(s, 1_000_000):.1f} ms")
+            small, large = payload_ms(s, 100_000), payload_ms(s, 1_000_000)
+            print(f"A payload of 100 kB: {small:.1f} ms. Of 1 MB: {large:.1f} ms")
 
     def print_hook(self) -> None:
-        hook = [self.binary.resolve(), "hook", "claude-code"]
-        score = subprocess.check_output([sys.executable, HERE / "score_hook.py", CASES, "--", *hook], text=True)
+        hook = [str(self.binary.resolve()), "hook", "claude-code"]
+        scorer = [sys.executable, str(HERE / "score_hook.py"), str(CASES)]
+        score = subprocess.check_output([*scorer, "--", *hook], text=True)
         print(f"Hook, {score.splitlines()[-1]}")
 
 
