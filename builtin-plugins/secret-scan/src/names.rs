@@ -68,9 +68,8 @@ pub fn promise(name: &[u8]) -> Option<Promise> {
     } else {
         return None;
     };
-    let is_public = Words(name).any(|word| {
-        word.is_any("public publishable pub hashed checksum fingerprint encrypted example dummy fake")
-    });
+    let is_public =
+        Words(name).any(|word| word.is_any("public publishable pub hashed encrypted example dummy fake"));
     (!is_public).then_some(promise)
 }
 
@@ -141,5 +140,16 @@ impl<'a> Iterator for Words<'a> {
         };
         self.0 = &name[..start];
         Some(&name[start..end])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Promise, promise};
+
+    #[test]
+    fn a_word_for_a_digest_does_not_make_a_name_public() {
+        assert_eq!(promise(b"FINGERPRINT_API_KEY"), Some(Promise::Token));
+        assert_eq!(promise(b"CHECKSUM_SECRET"), Some(Promise::Secret));
     }
 }
