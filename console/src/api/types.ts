@@ -10,8 +10,6 @@ export interface Health {
   mode: string;
   version: string;
   authRequired: boolean;
-  openMode: boolean;
-  apiKeysConfigured: boolean;
 }
 
 export interface Finding {
@@ -50,7 +48,6 @@ export interface Advisory {
 
 export interface AuditRow {
   id: number;
-  eventId: string;
   agentId: string;
   framework: string;
   actionType: string;
@@ -80,7 +77,6 @@ export interface Found {
 export interface Receipt {
   run_id: string;
   seq: number;
-  parent_hash: string | null;
   input_hash: string;
   policy_hash: string;
   signer_key_id: string;
@@ -106,7 +102,6 @@ export interface Tally extends Verdicts {
   riskSum: number;
   tokens: number;
   costMicros: number;
-  withUsage: number;
 }
 
 export interface Override {
@@ -133,7 +128,6 @@ export interface Report {
 export interface LedgerCheck {
   ok: boolean;
   checked: number;
-  logSize: number;
   problem: string | null;
 }
 
@@ -297,7 +291,7 @@ export interface Kernel {
 export interface Models {
   enabled: boolean;
   engine: string;
-  models: { name: string; sha256: string }[];
+  models: { name: string }[];
 }
 
 export interface Policy {
@@ -361,7 +355,6 @@ export interface Plugin {
   name: string;
   version: string;
   builtin: boolean;
-  sha256: string;
   signerKeyId: string;
   attestation: { level: string };
   appliesTo: { phases?: string[]; given?: string[] };

@@ -94,7 +94,6 @@ function Queue({ queue, after, selected }: { queue: string; after?: string; sele
               <ReviewDetail
                 key={selected}
                 id={selected}
-
                 onDecided={() => select(items[place + 1] ?? items[place - 1])}
               />
             ) : (
