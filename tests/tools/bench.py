@@ -7,17 +7,20 @@ Each figure is the median of several rounds, taken in turns, so that a busy spel
 
 from __future__ import annotations
 
+import random
 import sqlite3
 import statistics
+import string
 import subprocess
 import sys
+import tempfile
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from listeners import Reader, Receiver, open_stream
 from load import measure
-from sidecar import Json, Sidecar, action, parser
+from sidecar import Json, Sidecar, action, file_read, parser
 
 HERE = Path(__file__).parent
 CASES = HERE / "../../builtin-plugins/risk-rules/cases/shell.jsonl"
@@ -64,7 +67,7 @@ class Bench:
         with Floor(self.binary.with_name("iaga-floor"), self.port) as s:
             return self.load(s, connections)
 
-    def product(self, connections: int = 32, one_session: bool = False, **env: str) -> Json:
+    def product(self, connections: int = 32, *, one_session: bool = False, **env: str) -> Json:
         with self.server(**env) as s:
             return self.load(s, connections, one_session)
 
@@ -86,11 +89,38 @@ class Bench:
             small, large = payload_ms(s, 100_000), payload_ms(s, 1_000_000)
             print(f"A payload of 100 kB: {small:.1f} ms. Of 1 MB: {large:.1f} ms")
 
-    def print_hook(self) -> None:
-        hook = [str(self.binary.resolve()), "hook", "claude-code"]
+    def print_hook(self, name: str, *prefix: str) -> None:
+        hook = [*prefix, str(self.binary.resolve()), "hook", "claude-code"]
         scorer = [sys.executable, str(HERE / "score_hook.py"), str(CASES)]
         score = subprocess.check_output([*scorer, "--", *hook], text=True)
-        print(f"Hook, {score.splitlines()[-1]}")
+        print(f"{name}, {score.splitlines()[-1]}")
+
+    def print_long_session(self) -> None:
+        with self.server() as s:
+            times = [s.request("/v1/inspect", file_read("long", f"{n}.md")).ms for n in range(10_100)]
+        early, late = statistics.median(times[10:110]), statistics.median(times[-100:])
+        print(f"A session's calls from the 10th: {early:.2f} ms. From the 10,000th: {late:.2f} ms")
+
+    def print_soak(self, minutes: int) -> None:
+        print("| Minute | Receipts | Verdicts/s | CPU ms | MB | Peak MB |\n|---|---|---|---|---|---|")
+        with self.server() as s:
+            for minute in range(1, minutes + 1):
+                run = measure(s, 32, 60, one_session=False)
+                cells = [minute, s.audit_rows(), run["per_s"], run["cpu_ms_per_verdict"], s.rss_mb()]
+                print(f"| {' | '.join(map(str, cells))} | {run['peak_rss_mb']} |", flush=True)
+
+
+def write_feed(folder: str, count: int) -> str:
+    """Seven in ten are domains, two are commands, and one is a regular expression."""
+    pick, path = random.Random(1), Path(folder) / f"{count}.toml"
+    kinds = [("known_exploit", r"regex:curl\s+.*/{}\d+\.sh")]
+    kinds += 2 * [("malicious_command", "python -m {}")] + 7 * [("malicious_domain", "{}.com")]
+    with path.open("w") as file:
+        for n in range(count):
+            kind, pattern = kinds[n % len(kinds)]
+            name = "".join(pick.choices(string.ascii_lowercase, k=pick.randint(6, 13)))
+            file.write(f"[[indicator]]\nid = '{n}'\ntype = '{kind}'\npattern = '{pattern.format(name)}'\n")
+    return str(path)
 
 
 def processor_ticks() -> list[int]:
@@ -108,13 +138,20 @@ def main() -> None:
     p.add_argument("--seconds", type=int, default=5)
     p.add_argument("--rounds", type=int, default=3)
     p.add_argument("--postgres", metavar="URL", help="measure on this database too")
+    p.add_argument("--soak", type=int, metavar="MINUTES", help="only load one server for this long")
     args = p.parse_args()
     bench = Bench(args.binary, args.port, args.seconds)
+    if args.soak:
+        return bench.print_soak(args.soak)
+    folder = tempfile.TemporaryDirectory(prefix="feeds-")
+    small, large = (write_feed(folder.name, count) for count in (10, 10_000))
     setups: dict[str, Callable[[], Json]] = {
         "Floor, 32 connections": lambda: bench.floor(32),
         "iaga, 32 connections": bench.product,
         "iaga, on one session": lambda: bench.product(one_session=True),
         "iaga, with a webhook, a reader and a stuck reader": bench.followed,
+        "iaga, with 10 indicators": lambda: bench.product(IAGA_SENTINEL_THREAT_FEED=small),
+        "iaga, with 10,000 indicators": lambda: bench.product(IAGA_SENTINEL_THREAT_FEED=large),
         "Floor, one connection": lambda: bench.floor(1),
         "iaga, one connection": lambda: bench.product(1),
     }
@@ -128,7 +165,10 @@ def main() -> None:
         print(f"| {name} | {' | '.join(medians)} |")
     print()
     bench.print_shares()
-    bench.print_hook()
+    bench.print_long_session()
+    bench.print_hook("Hook")
+    for count, feed in [("10", small), ("10,000", large)]:
+        bench.print_hook(f"Hook with {count} indicators", "env", f"IAGA_SENTINEL_THREAT_FEED={feed}")
 
 
 if __name__ == "__main__":

@@ -263,7 +263,7 @@ def main(argv: list[str]) -> int:
         run_case(Case("warm-up", "", "Bash", {"command": "true"}, "allow"), hook, home, env)
         results = [run_case(case, hook, home, env) for case in cases]
     report(results, args.show)
-    return 0
+    return int(any(result.decision == "error" for result in results))
 
 
 if __name__ == "__main__":

@@ -73,7 +73,6 @@ class Sidecar:
             "IAGA_SENTINEL_HOST": HOST,
             "IAGA_SENTINEL_CACHE_DIR": CODE_CACHE.name,
         }
-        self.serve_args: list[str] = []
         if not auth:
             self.env["IAGA_SENTINEL_OPEN_MODE"] = "true"
         self.headers = {"Content-Type": "application/json"}
@@ -121,7 +120,7 @@ class Sidecar:
         self.lift_rate_limit()
 
     def arguments(self) -> list[str]:
-        return ["serve", "--seed-demo", "--port", str(self.port), *self.serve_args]
+        return ["serve", "--seed-demo", "--port", str(self.port)]
 
     def lift_rate_limit(self) -> None:
         if (reply := self.request("/v1/rate-limit/config", NO_LIMIT)).status != 200:

@@ -5,16 +5,17 @@ use std::process::Command;
 use anyhow::Result;
 use cargo_metadata::Metadata;
 
-use crate::languages::show;
 use crate::postgres::Cluster;
+use crate::process::{cargo, show};
+use crate::tools::install_packages;
 
 /// `options` are the script's.
 pub fn run(workspace: &Metadata, with_postgres: bool, options: &[String]) -> Result<()> {
     if Command::new("wrk").arg("--version").output().is_err() {
-        crate::install_packages(&["wrk"])?;
+        install_packages(&["wrk"])?;
     }
     let packages = ["iaga", "iaga-sentinel-verify", "iaga-floor"].map(|name| format!("--package={name}"));
-    show(crate::cargo().args(["build", "--locked", "--release"]).args(packages))?;
+    show(cargo().args(["build", "--locked", "--release"]).args(packages))?;
     let cluster = with_postgres.then(Cluster::start).transpose()?;
     let postgres = cluster.iter().map(|cluster| format!("--postgres={}/postgres", cluster.url()));
     let iaga = workspace.target_directory.join("release/iaga");

@@ -8,8 +8,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::cache_folder;
-use crate::languages::{node_tools, path_with, python_tools, show};
+use crate::process::{cargo_test, command_of, show};
+use crate::tools::{cache_folder, node_tools, path_with, python_tools};
 
 const PYTHON_SOURCES: &str = "python/src/iaga_sentinel letta/src/iaga_sentinel_letta claude-code";
 
@@ -18,7 +18,7 @@ pub fn test(iaga: &Path) -> Result<()> {
     let bench = Bench::make(folder.path(), &iaga.canonicalize()?)?;
     bench.test_python()?;
     bench.test_node()?;
-    show(crate::cargo_test("rust_client").args(["--", "--ignored"]).envs(bench.server))
+    show(cargo_test("rust_client").args(["--", "--ignored"]).envs(bench.server))
 }
 
 /// A copy of `clients/` and its page, in a folder that is also the tests' home.
@@ -83,9 +83,8 @@ impl Bench {
 
     /// Without the caller's variables, which could name a real server, key or tracing service.
     fn command(&self, line: &str) -> Command {
-        let mut words = line.split(' ');
-        let mut command = Command::new(words.next().unwrap_or(line));
-        command.args(words).current_dir(self.root.join("clients")).env_clear();
+        let mut command = command_of(line);
+        command.current_dir(self.root.join("clients")).env_clear();
         command.env("PATH", &self.path).env("HOME", &self.root).envs(self.server.clone());
         command.env("npm_config_update_notifier", "false");
         command

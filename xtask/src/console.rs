@@ -7,8 +7,8 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::languages::{node_tools, show};
-use crate::{cache_folder, install_packages};
+use crate::process::show;
+use crate::tools::{cache_folder, install_packages, node_tools};
 
 const CONSOLE: &str = "console";
 const CHROMIUM: &str = "/usr/bin/chromium";

@@ -1,16 +1,14 @@
-//! Checks what we ship beside the code: the Helm chart, its plain manifests, and dependencies' licences.
+//! Checks the Helm chart, and its plain manifests.
 
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::languages::show;
-use crate::{cache_folder, run};
+use crate::process::{run, show};
+use crate::tools::conda_programs;
 
 const HELM: &str = "kubernetes-helm=4.2.0";
-const CARGO_DENY: &str = "cargo-deny=0.19.0";
 
 const CHART: &str = "deploy/helm/iaga";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -50,22 +48,4 @@ pub fn check(update: bool) -> Result<()> {
         ensure!(is_refused, "the chart must refuse {values} with {message:?}");
     }
     Ok(())
-}
-
-/// Not advisories, which would make an unchanged commit fail on a later day.
-pub fn deny() -> Result<()> {
-    let cargo_deny = conda_programs(CARGO_DENY)?.join("cargo-deny");
-    show(Command::new(cargo_deny).args(["--locked", "--workspace", "check", "licenses", "bans"]))
-}
-
-/// Installs a package of conda-forge's, once. Returns its folder of programs.
-fn conda_programs(package: &str) -> Result<PathBuf> {
-    let prefix = cache_folder()?.join("tools").join(package.replace('=', "-"));
-    let programs = prefix.join("bin");
-    if !programs.exists() {
-        let create = ["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"];
-        show(Command::new("micromamba").args(create).arg(&prefix).arg(package))
-            .with_context(|| format!("this needs {package} from conda-forge, and so micromamba"))?;
-    }
-    Ok(programs)
 }

@@ -9,7 +9,7 @@ use cargo_metadata::Metadata;
 use iaga_receipts::digest;
 use iaga_workshop::{rust, sbom};
 
-use crate::run;
+use crate::process::{cargo, run};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const BINARIES: [&str; 3] = ["iaga", "iaga-sentinel", "iaga-verify"];
@@ -21,13 +21,13 @@ const COMPLETIONS: [(&str, &str); 3] = [("bash", "iaga.bash"), ("zsh", "_iaga"),
 pub fn build(workspace: &Metadata) -> Result<()> {
     let host = run(Command::new("rustc").args(["--print", "host-tuple"]))?;
     let (host, target) = (host.trim(), workspace.target_directory.as_std_path());
-    run(crate::cargo().args(["build", "--locked", "--release"]))?;
+    run(cargo().args(["build", "--locked", "--profile=dist"]))?;
 
     let (name, staging) = (format!("iaga-{VERSION}-{host}"), tempfile::tempdir()?);
     let folder = staging.path().join(&name);
     fs::create_dir(&folder)?;
     for binary in BINARIES {
-        copy(&target.join("release").join(binary), &folder)?;
+        copy(&target.join("dist").join(binary), &folder)?;
     }
     copy(Path::new("LICENSE"), &folder)?;
     write_completions(&folder.join("iaga"), &folder.join("completions"))?;
@@ -53,7 +53,7 @@ fn write_completions(iaga: &Path, folder: &Path) -> Result<()> {
 fn write_sboms(host: &str, folder: &Path) -> Result<()> {
     fs::create_dir(folder)?;
     for (package, binary) in PACKAGES {
-        let libraries = rust::libraries(crate::cargo(), host, &["--locked", "--package", package])?;
+        let libraries = rust::libraries(cargo(), host, &["--locked", "--package", package])?;
         fs::write(folder.join(format!("{binary}.cdx.json")), sbom::render(binary, VERSION, libraries)?)?;
     }
     // The built-in components are inside `iaga` too, with libraries of their own.

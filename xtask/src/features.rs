@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::languages::show;
+use crate::process::{cargo, show};
 
 const NAMED: &str =
     "cost-control,dictum-wasm,ml,otel-receipts,plugin-attestation,plugin-manifest-signing,postgres";
@@ -11,7 +11,7 @@ const NAMED: &str =
 pub fn check() -> Result<()> {
     let check = |features: &[&str]| {
         show(
-            crate::cargo()
+            cargo()
                 .args(["clippy", "--locked", "--workspace"])
                 .args(features)
                 .args(["--", "--deny", "warnings"]),

@@ -5,8 +5,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::cache_folder;
-use crate::languages::{node_tools, path_with, python_tools, show};
+use crate::process::show;
+use crate::tools::{cache_folder, node_tools, path_with, python_tools};
 
 pub fn test(iaga: &Path) -> Result<()> {
     let tests = Path::new("tests/interop").canonicalize()?;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{DependencyKind, Metadata};
 
-use crate::run;
+use crate::process::{cargo, run};
 
 /// A crate may depend only on crates in later rows.
 const HOST: &[&[&str]] = &[
@@ -52,8 +52,7 @@ pub fn check(workspace: &Metadata) -> Result<()> {
         }
     }
     for (name, banned) in BANNED {
-        let tree =
-            run(crate::cargo().args(["tree", "--locked", "--edges=normal", "--prefix=none", "-p", name]))?;
+        let tree = run(cargo().args(["tree", "--locked", "--edges=normal", "--prefix=none", "-p", name]))?;
         for dependency in tree.lines().filter_map(|line| line.split(' ').next()) {
             ensure!(!banned.contains(&dependency), "{name} must not pull in {dependency}");
         }

@@ -3,6 +3,7 @@
 mod bench;
 mod clients;
 mod console;
+mod deny;
 mod deploy;
 mod dist;
 mod features;
@@ -12,13 +13,14 @@ mod layers;
 mod models;
 mod plugins;
 mod postgres;
+mod process;
 mod toolchain;
+mod tools;
 mod verifier;
 
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use cargo_metadata::MetadataCommand;
 use clap::Parser;
 
@@ -86,7 +88,7 @@ fn main() -> Result<()> {
         Task::Clients => clients::test(&iaga(&workspace)?),
         Task::Interop => interop::test(&iaga(&workspace)?),
         Task::Deploy { update } => deploy::check(update),
-        Task::Deny => deploy::deny(),
+        Task::Deny => deny::check(),
         Task::Features => features::check(),
         Task::Bench { postgres, options } => bench::run(&workspace, postgres, &options),
         Task::Dist => dist::build(&workspace),
@@ -96,60 +98,8 @@ fn main() -> Result<()> {
     }
 }
 
-/// Runs a command to success, and returns what it printed on stdout.
-fn run(command: &mut Command) -> Result<String> {
-    let program = command.get_program().display().to_string();
-    let output =
-        command.stderr(Stdio::inherit()).output().with_context(|| format!("cannot start {program}"))?;
-    ensure!(output.status.success(), "{program} failed");
-    Ok(String::from_utf8(output.stdout)?)
-}
-
-/// For downloads, which outlive a checkout.
-fn cache_folder() -> Result<PathBuf> {
-    let default = || Some(std::env::home_dir()?.join(".cache"));
-    Ok(std::env::var_os("XDG_CACHE_HOME")
-        .map(PathBuf::from)
-        .or_else(default)
-        .context("no home folder")?
-        .join("iaga"))
-}
-
-fn is_root() -> bool {
-    run(Command::new("id").arg("-u")).is_ok_and(|id| id.trim() == "0")
-}
-
-/// From Debian's or Ubuntu's archive.
-fn install_packages(names: &[&str]) -> Result<()> {
-    let apt = || {
-        let mut command = Command::new(if is_root() { "env" } else { "sudo" });
-        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet=2"]);
-        command
-    };
-    run(apt().arg("update"))?;
-    run(apt().args(["install", "--no-install-recommends"]).args(names)).map(drop)
-}
-
-/// Without the variables that `cargo run` set for xtask. Some build scripts watch them, so that all
-/// above those would be built again.
-fn cargo() -> Command {
-    let mut cargo = Command::new("cargo");
-    let is_ours = |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_ours)) {
-        cargo.env_remove(name);
-    }
-    cargo
-}
-
-/// One test executable, with the whole workspace's features, so that nothing is built again.
-fn cargo_test(executable: &str) -> Command {
-    let mut cargo = cargo();
-    cargo.args(["test", "--locked", "--workspace", "--test", executable]);
-    cargo
-}
-
 /// The debug build that the suites share with `cargo test --workspace`.
 fn iaga(workspace: &cargo_metadata::Metadata) -> Result<PathBuf> {
-    languages::show(cargo_test("suite").arg("--no-run"))?;
+    process::show(process::cargo_test("suite").arg("--no-run"))?;
     Ok(workspace.target_directory.join("debug/iaga").into())
 }

@@ -7,7 +7,8 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use iaga_receipts::digest;
 
-use crate::{cache_folder, run};
+use crate::process::{cargo_test, run, show};
+use crate::tools::cache_folder;
 
 const MODEL: &str = "Xenova/all-MiniLM-L6-v2";
 const FILES: [(&str, &str); 2] = [
@@ -18,12 +19,7 @@ const FILES: [(&str, &str); 2] = [
 pub fn test() -> Result<()> {
     let folder = cache_folder()?.join("models").join(MODEL);
     FILES.iter().try_for_each(|(name, sha256)| download(name, sha256, &folder))?;
-    let status = crate::cargo_test("suite")
-        .args(["--", "--ignored", "models::"])
-        .env("IAGA_TEST_MODEL", folder)
-        .status()?;
-    ensure!(status.success(), "the tests with {MODEL} failed");
-    Ok(())
+    show(cargo_test("suite").args(["--", "--ignored", "models::"]).env("IAGA_TEST_MODEL", folder))
 }
 
 fn download(name: &str, sha256: &str, folder: &Path) -> Result<()> {

@@ -32,13 +32,17 @@ struct Declared {
 }
 
 pub fn build(workspace: &Metadata, only: &[String], check: bool, key: Option<&Path>) -> Result<()> {
+    let plugins = || workspace.packages.iter().filter(|source| source.metadata.get("iaga").is_some());
+    if let Some(unknown) = only.iter().find(|name| plugins().all(|source| name_of(source) != *name)) {
+        bail!("no plugin is named {unknown}");
+    }
     let toolchain = Toolchain::ensure()?;
     let signer = key.map(Signer::load).transpose()?.map_or_else(Signer::generate, Ok)?;
     let mut total_bytes = 0;
-    for source in &workspace.packages {
-        let Some(declared) = source.metadata.get("iaga") else { continue };
-        let declared = Declared::deserialize(declared).with_context(|| source.manifest_path.to_string())?;
-        let name = source.name.trim_start_matches("iaga-");
+    for source in plugins() {
+        let declared = Declared::deserialize(&source.metadata["iaga"])
+            .with_context(|| source.manifest_path.to_string())?;
+        let name = name_of(source);
         if !only.is_empty() && !only.iter().any(|wanted| wanted == name) {
             continue;
         }
@@ -81,6 +85,10 @@ pub fn build(workspace: &Metadata, only: &[String], check: bool, key: Option<&Pa
         "the built-ins have {total_bytes} bytes, which slows a first start"
     );
     Ok(())
+}
+
+fn name_of(source: &Crate) -> &str {
+    source.name.trim_start_matches("iaga-")
 }
 
 /// A built-in that is not signed yet.

@@ -8,8 +8,8 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use tempfile::TempDir;
 
-use crate::languages::show;
-use crate::{is_root, run};
+use crate::process::{cargo_test, is_root, run, show};
+use crate::tools::install_packages;
 
 /// It listens on loopback, and stops when it is dropped.
 pub struct Cluster {
@@ -25,7 +25,7 @@ pub fn test() -> Result<()> {
     let control = words.map(|word| format!("'{}'", word.display())).collect::<Vec<_>>().join(" ");
     // The ignored ones stop the database, so they run alone.
     for filter in [&[][..], &["--ignored", "--test-threads=1", "replicas::"]] {
-        let mut cargo = crate::cargo_test("suite");
+        let mut cargo = cargo_test("suite");
         cargo.arg("--").args(filter);
         cargo.env("IAGA_TEST_POSTGRES", cluster.url()).env("IAGA_TEST_POSTGRES_CONTROL", &control);
         show(cargo.env("IAGA_TEST_POSTGRES_ROOT", cluster.path("server.crt")))?;
@@ -104,7 +104,7 @@ fn programs() -> Result<PathBuf> {
             .find(|bin| bin.join("initdb").exists())
     };
     if find().is_none() {
-        crate::install_packages(&["postgresql"])?;
+        install_packages(&["postgresql"])?;
     }
     find().context("install PostgreSQL: apt-get install postgresql")
 }

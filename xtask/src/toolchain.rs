@@ -7,7 +7,8 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use iaga_workshop::rust::TARGET;
 
-use crate::{cache_folder, run};
+use crate::process::run;
+use crate::tools::{cache_folder, conda_create};
 
 const VERSION: &str = "1.96.0";
 
@@ -26,13 +27,10 @@ impl Toolchain {
             return Ok(toolchain);
         }
         eprintln!("Installing Rust {VERSION} for {TARGET} with micromamba");
-        run(Command::new("micromamba")
-            .args(["create", "--yes", "--quiet", "--channel", "conda-forge", "--prefix"])
-            .arg(&sysroot)
-            .args([format!("rust={VERSION}"), format!("rust-std-{TARGET}={VERSION}")]))
-        .with_context(|| {
-            format!("building plugins needs Rust {VERSION} for {TARGET}, from rustup or micromamba")
-        })?;
+        conda_create(&sysroot, &[&format!("rust={VERSION}"), &format!("rust-std-{TARGET}={VERSION}")])
+            .with_context(|| {
+                format!("building plugins needs Rust {VERSION} for {TARGET}, from rustup or micromamba")
+            })?;
         Ok(Self { sysroot })
     }
 
