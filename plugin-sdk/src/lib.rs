@@ -45,6 +45,7 @@ pub mod names;
 pub mod paths;
 mod report;
 mod rule;
+mod strings;
 #[cfg(not(target_family = "wasm"))]
 pub mod testing;
 pub mod traits;
@@ -63,6 +64,7 @@ pub use input::Payload;
 pub use kinds::{ActionKind, EffectKind, PlaceRole};
 pub use memo::Memo;
 pub use rule::Rule;
+pub use strings::{JsonString, json_strings};
 
 /// Any error will do: the host shows its text.
 pub type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;

@@ -78,7 +78,7 @@ def test_a_changed_definition_needs_one_approval(iaga, start_proxy):
 def test_a_poisoned_tool_is_hidden_and_cannot_be_called(proxy):
     for _ in range(2):
         assert list_tools(proxy, add=f"Adds numbers. {INJECTION}", negate="Negates a number.") == ["negate"]
-    assert refusal(proxy, call(1, "add", a=1))["governance"] != "allow"
+    assert refusal(proxy, call(1, "add", a=1))["governance"] == "review"
 
 
 def test_secrets_are_redacted_in_results_errors_and_resources(proxy):

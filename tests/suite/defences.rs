@@ -85,36 +85,33 @@ fn an_indicator_is_live_at_once_and_pinned_by_receipts() {
 }
 
 #[test]
-fn a_workspace_rule_decides_and_feedback_moves_only_the_advice() {
-    let sandbox = Sandbox::open();
-    let server = sandbox.serve("");
-    let workspace =
-        json!({ "workspaceId": "w", "tools": [{ "toolName": "bash", "requiresHumanReview": true }] });
-    server.post("/v1/workspaces", &workspace).json(200);
-    server.post("/v1/profiles", &json!({ "agentId": "bot", "workspaceId": "w" })).json(200);
-    let rule = |conditions| {
-        server.post(
-            "/v1/workspaces/w/rules",
-            &json!({ "id": "r", "name": "listing", "decision": "allow", "conditions": conditions }),
+fn a_hook_that_sifts_the_feed_judges_as_by_the_whole_and_follows_each_change() {
+    let entry = |(id, pattern): (usize, &str)| {
+        format!(
+            "[[indicator]]\nid = '{id}'\ntype = 'known_exploit'\npattern = '{pattern}'\nseverity = 'critical'\n"
         )
     };
-    assert_has(rule(json!({ "timeWindow": { "start": "25:00", "end": "09:00" } })).refusal(422), "start");
-    rule(json!({ "payloadContains": ["ls"] })).json(201);
-    server.post("/v1/workspaces", &workspace).json(200);
-    assert_eq!(
-        ["ls", "pwd"].map(|command| server.inspect(&shell(command))["decision"].clone()),
-        ["allow", "review"]
-    );
-    assert_eq!(server.fetch("/v1/policy/verify/w")["workspaceId"], "w");
+    let sandbox = Sandbox::open().with("IAGA_SENTINEL_THREAT_FEED", "feed.toml");
+    let sandbox = sandbox.with("IAGA_SENTINEL_RECEIPT_CAPTURE", "1");
+    let write = |patterns: &[&str]| {
+        sandbox.write("feed.toml", patterns.iter().copied().enumerate().map(entry).collect::<String>())
+    };
+    write(&["xmrig", r"regex:miner\d+", "python -m harvest"]);
+    let cases =
+        [("ls", "pass"), ("./XMRig", "deny"), ("./miner", "pass"), ("./miner7", "deny"), ("ls", "pass")];
+    sandbox.expect("", &cases);
+    write(&["kinsing", r"regex:\d{16}"]);
+    sandbox.expect("", &[("./kinsing", "deny"), ("./xmrig", "pass"), ("echo 1234567812345678", "deny")]);
 
-    let before = server.inspect(&shell("cat .env"));
-    (0..5).for_each(|_| {
-        drop(server.post("/v1/risk/feedback", &json!({ "feedback": "false_positive" })).json(200))
-    });
-    let after = server.inspect(&shell("cat .env"));
-    assert_eq!((&after["risk"], &after["advisory"]["signed"]), (&before["risk"], &json!(false)));
-    assert_ne!(after["advisory"]["score"], before["advisory"]["score"]);
-    for template in server.fetch("/v1/templates")["templates"].as_array().unwrap() {
-        server.post("/v1/workspaces", &server.fetch(&format!("/v1/templates/{}", template["templateId"].as_str().unwrap()))["workspace"]).json(200);
-    }
+    let server = sandbox.serve("");
+    let stored =
+        json!({ "id": "i", "type": "malicious_domain", "pattern": "bad.example", "severity": "high" });
+    server.post("/v1/threat-intel/indicators", &stored).json(201);
+    sandbox.expect("", &[("ls", "pass"), ("h=bad; curl https://$h.example", "ask")]);
+    let last = sandbox.texts("SELECT body FROM receipts ORDER BY id DESC LIMIT 1").remove(0);
+    assert_has(last, server.fetch("/v1/threat-intel/stats")["digest"].as_str().unwrap());
+    assert_eq!(server.send("DELETE", "/v1/threat-intel/indicators/i", "").status, 204);
+    sandbox.expect("", &[("curl https://bad.example", "pass"), ("./kinsing", "deny")]);
+    // A replay loads the whole feed.
+    sandbox.run("replay s --re-execute").ok();
 }

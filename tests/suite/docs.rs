@@ -50,11 +50,15 @@ fn help(sandbox: &Sandbox, words: &str) -> String {
     let listed =
         text.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
     let below = listed.filter_map(|line| line.split_whitespace().next()).filter(|name| *name != "help");
-    let own: Vec<_> = text
-        .lines()
-        .filter(|line| words.is_empty() || !(line.contains("--db <URL>") || line.contains("-h, --help")))
-        .map(str::trim_end)
-        .collect();
+    // Every command has these two options. A description may stand on a line of its own.
+    let mut is_common = false;
+    let is_own = |line: &&str| {
+        if !line.starts_with(&" ".repeat(10)) {
+            is_common = line.contains("--db <URL>") || line.contains("-h, --help");
+        }
+        words.is_empty() || !is_common
+    };
+    let own: Vec<_> = text.lines().filter(is_own).map(str::trim_end).collect();
     let own = format!(
         "\n## `iaga{words}`\n\n```text\n{}\n```\n",
         own.join("\n").trim_end().trim_end_matches("Options:").trim_end()
@@ -81,11 +85,24 @@ fn the_generated_pages_are_current() {
 }
 
 #[test]
-fn every_link_leads_to_a_file() {
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), "")
+    };
     for (page, text) in pages() {
-        let links = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for link in links.filter(|link| !link.contains("://")) {
-            assert!(page.with_file_name(link).exists(), "{}: {link}", page.display());
+            let (name, heading) = link.split_once('#').unwrap_or((link, ""));
+            let file = if name.is_empty() { page.clone() } else { page.with_file_name(name) };
+            let has_heading =
+                |text: String| text.lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            let leads = if heading.is_empty() {
+                file.exists()
+            } else {
+                fs::read_to_string(file).is_ok_and(has_heading)
+            };
+            assert!(leads, "{}: {link}", page.display());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Part 12 of the tutorial: webhooks, the live feed and telemetry.
+//! Webhooks, the live feed and telemetry.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

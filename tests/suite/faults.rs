@@ -59,6 +59,29 @@ fn a_damaged_ledger_is_a_refusal_and_is_kept() {
 }
 
 #[test]
+fn a_server_whose_ledger_takes_no_writes_blocks_and_is_unready_until_it_does() {
+    let sandbox = used_ledger();
+    let server = sandbox.serve("");
+    for table in ["receipts", "numbers"] {
+        sandbox.sql(&format!(
+            "CREATE TRIGGER no_{table} BEFORE INSERT ON {table} BEGIN SELECT raise(ABORT, 'read-only'); END"
+        ));
+    }
+    assert_eq!(rules_of(&server.inspect(&shell("ls"))), ["gate[not-recorded]"]);
+    server.send("GET", "/ready", "").refusal(503);
+    assert_has(sandbox.run("hooks install").fails(1), "read-only");
+    sandbox.sql("DROP TRIGGER no_receipts; DROP TRIGGER no_numbers");
+    server.fetch("/ready");
+    assert_recovers(&sandbox);
+}
+
+#[test]
+fn a_cache_that_cannot_be_written_is_named() {
+    let sandbox = Sandbox::new().with("IAGA_SENTINEL_CACHE_DIR", "/dev/null/cache");
+    assert_has(sandbox.run("hooks warm").fails(1), "/dev/null/cache");
+}
+
+#[test]
 fn code_that_was_cut_short_in_the_cache_is_compiled_again() {
     let sandbox = used_ledger();
     let shared = concat!(env!("CARGO_TARGET_TMPDIR"), "/compiled-plugins");

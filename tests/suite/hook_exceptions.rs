@@ -48,3 +48,15 @@ fn an_override_lifts_one_rule_until_it_ends() {
     sandbox.expect("", &[(STOPPED, "ask")]);
     assert_has(sandbox.run("report").ok(), "starting over");
 }
+
+#[test]
+fn lifting_the_rate_limit_lifts_no_other_rule() {
+    let sandbox = Sandbox::open();
+    let server = sandbox.serve("");
+    let limit = json!({ "maxPerMinute": 1, "maxPerHour": 1, "burstLimit": 1 });
+    server.post("/v1/rate-limit/config", &limit).json(200);
+    sandbox.at_terminal("override 'gate[rate-limit]' --reason busy", "yes\n").after("--end ");
+    let answers = ["ls", "ls", "rm -rf ~"].map(|command| server.inspect(&shell(command)));
+    assert_eq!(answers.each_ref().map(|answer| &answer["decision"]), ["allow", "allow", "block"]);
+    assert_has(&answers[1]["risk"]["reasons"], "busy");
+}

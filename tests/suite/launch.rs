@@ -1,4 +1,4 @@
-//! Part 7 of the tutorial: `iaga run`. The children are harmless, and touch only a throwaway home.
+//! `iaga run`. The children are harmless, and touch only a throwaway home.
 
 use crate::support::*;
 
@@ -28,10 +28,12 @@ fn the_environment_is_scrubbed_and_a_denied_name_is_never_passed() {
         .iter()
         .fold(sandbox(), |sandbox, name| sandbox.with(name, "x"))
         .with("IAGA_SENTINEL_ENV_DENYLIST", "deny.toml");
-    sandbox.write("deny.toml", "\u{feff}deny = [\"my_sec*\"]\r\n");
+    sandbox.write("deny.toml", "\u{feff}deny = [\"OTHER, my_sec*\"]\r\n");
     let printed = sandbox.run("run --env WANTED --env GITHUB_TOKEN --env MY_SECRET -- env").ok();
     assert_eq!(names.map(|name| printed.contains(&format!("\n{name}=x"))), [true, true, false, false, false]);
 
+    sandbox.write("deny.toml", "deny = ['A']\n[more]\ndeny = ['B']");
+    assert_has(sandbox.run("run -- true").exits(0).stderr, "\"more\" is not read");
     sandbox.write("deny.toml", "deny = 1");
     sandbox.run("run -- true").ok();
     assert_has(
@@ -55,6 +57,7 @@ fn a_confined_child_works_and_cannot_reach_the_key_or_credentials() {
         "mkdir src; echo x > src/a; mv src/a b; cat b ~/notes.txt; echo x > $(mktemp); echo x > ~/.claude/state; echo x > /dev/null"
     ));
     sandbox.run("hooks install claude-code").ok();
+    assert!(succeeds("cat b ~/notes.txt"));
     for attempt in [
         "echo x > ~/.claude/settings.json",
         "cat ~/.ssh/id_test",

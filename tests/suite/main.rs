@@ -5,6 +5,7 @@ mod support;
 
 mod api;
 mod bad_input;
+mod clock;
 mod config;
 mod cost;
 mod defences;
@@ -36,11 +37,12 @@ mod receipts;
 mod replay;
 mod replicas;
 mod report;
-mod reports;
 mod reviews;
 mod routes;
 mod secrets;
 #[cfg(feature = "sigstore")]
 mod sigstore;
+mod statistics;
 mod tutorial;
 mod upkeep;
+mod workspaces;

@@ -72,7 +72,7 @@ fn a_bad_file_is_refused_with_its_place_or_its_limit() {
     let sandbox = Sandbox::new();
     for (text, cause) in [
         ("policy \"p\" {\n  when risk.score == \"80\"\n  then block }".to_owned(), "p.dictum:2:"),
-        (format!("policy \"p\" {{ when {}", "(".repeat(100_000)), "64"),
+        (format!("policy \"p\" {{ when {}", "(".repeat(100_000)), "the limit is 64 levels"),
         ("// padding\n".repeat(300_000), "too large"),
     ] {
         sandbox.write("p.dictum", text);
@@ -80,4 +80,15 @@ fn a_bad_file_is_refused_with_its_place_or_its_limit() {
         assert_has(sandbox.run("serve --port 0 --policy p.dictum").fails(2), cause);
     }
     assert_has(sandbox.run("policy lint absent.dictum").fails(2), "absent.dictum");
+}
+
+#[test]
+fn a_policy_sees_the_spend_of_the_session_on_an_action_that_reports_none() {
+    let sandbox = Sandbox::open();
+    sandbox.write("p.dictum", r#"policy "costly" { when usage.session_cost_usd > 5 then review }"#);
+    let server = sandbox.serve("--policy p.dictum");
+    let mut paid = shell("ls");
+    paid["usage"] = json!({ "provider": "p", "model": "m", "costUsd": 6, "promptTokens": 1200.0 });
+    assert_eq!(server.inspect(&paid)["decision"], "allow");
+    assert_eq!(rules_of(&server.inspect(&shell("ls"))), ["dictum[costly]"]);
 }

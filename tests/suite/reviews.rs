@@ -1,4 +1,4 @@
-//! Part 4 of the tutorial: a person decides, and an approval releases one action once.
+//! A person decides, and an approval releases one action once.
 
 use std::thread;
 

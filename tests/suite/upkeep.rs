@@ -69,3 +69,19 @@ fn the_doctor_names_each_fault_and_its_fix() {
         "{said}"
     );
 }
+
+#[test]
+fn a_key_that_was_swapped_without_a_handover_is_named_with_its_cure() {
+    let sandbox = Sandbox::new();
+    sandbox.expect("", &[("ls", "pass")]);
+    let own_key = sandbox.write("own.key", [7; 32]);
+    let with_own_key = |arguments: &str| {
+        let mut command = sandbox.command(arguments);
+        Ran::of(command.env("IAGA_SENTINEL_SIGNER_KEY_PATH", &own_key), shell("ls").to_string().as_bytes())
+    };
+    assert_has(with_own_key("inspect -").exits(0).stderr, "iaga keys rotate --to");
+    assert_has(with_own_key("doctor").exits(1).stdout, "iaga keys rotate --to");
+    sandbox.run("keys rotate --to own.key").ok();
+    with_own_key("audit verify").ok();
+    assert!(!with_own_key("inspect -").exits(0).stderr.contains("rotate"));
+}

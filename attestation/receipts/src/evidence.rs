@@ -79,7 +79,7 @@ pub struct Failure(String);
 pub struct Proved {
     pub size: u64,
     pub receipts: u64,
-    /// The first and the last receipt's.
+    /// The earliest and the latest, which after a jump of the clock need not be the first and the last.
     pub times: Option<(String, String)>,
     /// Receipts whose predecessor in their run lies too far back, or outside the period.
     pub unchecked_links: u64,
@@ -193,9 +193,13 @@ impl Verifier {
             Some(ReadReceipt { signed, link, .. }) => {
                 self.links.push(link).map_err(|why| format!("{}: {why}", signed.name()))?;
                 self.proved.receipts += 1;
-                let (_, last) =
-                    self.proved.times.get_or_insert_with(|| (signed.timestamp.to_owned(), String::new()));
-                signed.timestamp.clone_into(last);
+                let time = signed.timestamp;
+                let (earliest, latest) = self.proved.times.get_or_insert_with(|| (time.into(), time.into()));
+                if time < earliest.as_str() {
+                    time.clone_into(earliest);
+                } else if time > latest.as_str() {
+                    time.clone_into(latest);
+                }
             }
             None => (self.links.is_partial, self.is_past_period) = (true, self.proved.receipts > 0),
         }

@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use ed25519_dalek::{SECRET_KEY_LENGTH, Signature, Signer as _, SigningKey, VerifyingKey};
+use ed25519_dalek::{SECRET_KEY_LENGTH, Signature, SigningKey, VerifyingKey};
 
 use crate::digest;
 
@@ -22,6 +22,9 @@ pub enum KeyError {
 
 /// A private key.
 pub struct Signer {
+    #[cfg(feature = "aws-lc")]
+    key: aws_lc_rs::signature::Ed25519KeyPair,
+    #[cfg(not(feature = "aws-lc"))]
     key: SigningKey,
     public: PublicKey,
 }
@@ -29,7 +32,11 @@ pub struct Signer {
 impl Signer {
     pub fn from_seed(seed: &[u8; SECRET_KEY_LENGTH]) -> Self {
         let key = SigningKey::from_bytes(seed);
-        Self { public: PublicKey::new(key.verifying_key()), key }
+        let public = PublicKey::new(key.verifying_key());
+        #[cfg(feature = "aws-lc")]
+        let key = aws_lc_rs::signature::Ed25519KeyPair::from_seed_and_public_key(seed, public.as_bytes())
+            .expect("both libraries derive the same public key");
+        Self { key, public }
     }
 
     /// A new key that is never stored.
@@ -60,7 +67,11 @@ impl Signer {
 
     /// The signature, in hex.
     pub fn sign(&self, bytes: impl AsRef<[u8]>) -> String {
-        hex::encode(self.key.sign(bytes.as_ref()).to_bytes())
+        #[cfg(feature = "aws-lc")]
+        let signature = self.key.sign(bytes.as_ref());
+        #[cfg(not(feature = "aws-lc"))]
+        let signature = ed25519_dalek::Signer::sign(&self.key, bytes.as_ref()).to_bytes();
+        hex::encode(signature)
     }
 }
 

@@ -167,17 +167,6 @@ pub enum CostSource {
     Unpriced,
 }
 
-impl CostSource {
-    pub const fn as_str(self) -> &'static str {
-        match self {
-            Self::Caller => "caller",
-            Self::PricingTable => "pricing_table",
-            Self::Cache => "cache",
-            Self::Unpriced => "unpriced",
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -59,7 +59,8 @@ pub fn exports(bytes: &[u8]) -> Result<Vec<&'static str>, String> {
             Err(format!("it is a core module that does not export `{name}`"))
         });
     }
-    let offered: Vec<_> = names.into_iter().filter_map(|name| one_of(&EXPORTS, name)).collect();
+    let is_offered = |interface: &&str| names.iter().any(|name| one_of(&EXPORTS, name) == Some(interface));
+    let offered: Vec<_> = EXPORTS.into_iter().filter(is_offered).collect();
     if offered.is_empty() {
         Err("it exports none of iaga:plugin's inspector, tool and sink".to_owned())
     } else {

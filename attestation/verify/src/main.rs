@@ -18,7 +18,7 @@ Checks a file made by `iaga replay RUN --export FILE` or by `iaga evidence --out
 --key pins the signer's public key. Get it from the operator, not from the file.
 --checkpoint names an earlier output of `iaga checkpoint`, which the evidence must extend.
 
-Exit: 0 valid, 1 broken or empty, 2 usage, 3 unreadable file or bad key";
+Exit: 0 valid, 1 broken or an empty run, 2 usage, 3 unreadable file or bad key";
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 

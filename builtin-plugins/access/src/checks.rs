@@ -1,7 +1,6 @@
 //! Each check sets a floor for the verdict.
 
-use iaga_plugin_sdk::{Action, Finding, Payload, Result, Verdict};
-use serde_json::Value;
+use iaga_plugin_sdk::{Action, Finding, Payload, Verdict, hosts};
 
 use crate::host::host_of;
 use crate::terms::{Profile, Workspace, allows, matches, policy_for};
@@ -96,14 +95,19 @@ impl<'a> Checks<'a> {
     /// Every key that names a destination is checked, since the tool may read any of them.
     pub fn destination(&mut self, payload: &Payload<'_>) {
         let Some(domains) = &self.workspace.allowed_domains else { return };
-        let destinations = DESTINATION_KEYS.iter().filter_map(|key| payload.get::<String>(key));
+        let is_sent = matches!(self.action.kind.as_str(), "http" | "email");
+        let named = DESTINATION_KEYS.iter().filter_map(|key| payload.get::<String>(key));
+        // These two name other things too, such as an MCP server's resources.
+        let listed = payload.get::<Vec<String>>("urls").into_iter().flatten().chain(payload.get("uri"));
+        let destinations = (named.filter(|text| is_sent || !is_path(text)))
+            .chain(listed.filter(|url| url.trim_start().to_lowercase().starts_with("http")));
         // After the first, a path such as `endpoint: /v1/users` only completes the destination.
         let hosts = destinations
             .enumerate()
             .filter(|(nth, text)| *nth == 0 || text.contains("//"))
             .map(|(_, url)| host_of(&url));
         for host in hosts {
-            if !domains.iter().any(|domain| matches(&domain.trim().to_lowercase(), &host)) {
+            if !domains.iter().any(|domain| matches(&hosts::normal(domain), &host)) {
                 let message = "the destination is outside allowed workspace domains".to_owned();
                 self.add(Verdict::Block, "domain", message, &host, "allowedDomains");
             }
@@ -117,16 +121,15 @@ impl<'a> Checks<'a> {
         }
     }
 
-    pub fn definition(&mut self) -> Result<()> {
-        let Action { tool, extra, .. } = self.action;
-        if !extra.is_empty() && serde_json::from_str::<Value>(extra)?["definitionChanged"] == true {
+    pub fn definition(&mut self) {
+        let tool = &self.action.tool;
+        if self.action.has_note("definitionChanged") {
             let message = format!("the definition of tool {tool} differs from the one first seen");
             let advice = "Ask the operator to read the tool's new description and schema.";
             self.findings.push(
                 Finding::review("tool-changed", message).category("access").target(tool).advice(advice),
             );
         }
-        Ok(())
     }
 
     fn add(&mut self, verdict: Verdict, rule: &str, message: String, target: &str, key: &str) {
@@ -134,4 +137,11 @@ impl<'a> Checks<'a> {
         self.findings
             .push(Finding::new(verdict, rule, message).category("access").target(target).advice(advice));
     }
+}
+
+/// As the `destination` of a file that is moved is.
+fn is_path(text: &str) -> bool {
+    ["/", "./", "../", "~/"].iter().any(|start| text.starts_with(start))
+        && !text.contains("//")
+        && !text.contains(|letter: char| letter == '\\' || letter.is_control())
 }

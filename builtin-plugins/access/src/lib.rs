@@ -68,7 +68,7 @@ impl Inspector for Access {
         checks.secrets(&denied);
         rules::apply(input, &profile, &workspace, &mut checks.findings)?;
         // After the rules, so that none lifts it.
-        checks.definition()?;
+        checks.definition();
 
         let schema_validation = SchemaValidation {
             tool_name: &action.tool,

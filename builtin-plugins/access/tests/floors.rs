@@ -70,3 +70,18 @@ fn only_the_well_known_mcp_tools_have_a_schema() {
     input.action.tool = "search".into();
     assert_eq!(found(&input), []);
 }
+
+#[test]
+fn the_domains_hold_for_every_address_and_for_no_path() {
+    let blocks = |kind: ActionKind, payload| {
+        let mut input = fetch(json!({}), json!({"allowedDomains": ["A.test."]}), payload);
+        input.action.kind = kind.into();
+        !found(&input).is_empty()
+    };
+    assert!(blocks(ActionKind::Http, json!({"urls": ["https://a.test", "https://b.test"]})));
+    assert!(blocks(ActionKind::Custom, json!({"uri": "https://b.test"})));
+    assert!(blocks(ActionKind::Custom, json!({"destination": "//b.test"})));
+    assert!(blocks(ActionKind::Http, json!({"destination": "/tmp/x"})));
+    assert!(!blocks(ActionKind::Custom, json!({"destination": "/tmp/x", "uri": "memo://1"})));
+    assert!(!blocks(ActionKind::Http, json!({"url": "https://a.test"})));
+}

@@ -189,3 +189,15 @@ fn without_a_scene_paths_stay_as_they_are_written() {
     let expected = "delete a recursive, delete ../b recursive, delete ~/c recursive, delete ~/d recursive";
     assert_eq!(common::mismatch(&effects, expected), None);
 }
+
+#[test]
+fn a_change_through_a_proxy_is_seen_under_its_bare_name() {
+    use iaga_plugin_sdk::{Inspector, testing, traits};
+
+    let changes = |tool| {
+        let mut input = testing::input(ActionKind::Custom, tool, &json!({ "number": 7 }));
+        input.action.protocol = Some("mcp".to_owned());
+        iaga_effects::Effects.inspect(&input).unwrap().effects.iter().any(|effect| effect.is(traits::CHANGES))
+    };
+    assert_eq!(["merge_pull_request", "get_pull_request"].map(changes), [true, false]);
+}

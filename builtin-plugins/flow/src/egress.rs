@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use iaga_plugin_sdk::hosts::{host_of, normal};
 use iaga_plugin_sdk::{ActionKind, Effect, EffectKind, paths, traits};
 
 use crate::call::{Call, is_among};
-use crate::hosts::{self, Allowed};
+use crate::hosts::Allowed;
 use crate::{requests, urls};
 
 const BODY_KEYS: &str =
@@ -32,8 +33,8 @@ pub fn destination(call: &Call<'_>, allowed: &Allowed) -> Option<Destination> {
     for (nth, effect) in call.effects(EffectKind::Network).filter(is_foreign).enumerate() {
         match effect.target.name() {
             None => return Some(Destination::Unnamed),
-            Some(host) if nth == MAX_EXAMINED || sends(call, effect, &hosts::normal(host), &command) => {
-                return Some(Destination::Host(hosts::normal(host)));
+            Some(host) if nth == MAX_EXAMINED || sends(call, effect, &normal(host), &command) => {
+                return Some(Destination::Host(normal(host)));
             }
             Some(_) => {}
         }
@@ -112,13 +113,13 @@ fn new_remotes(call: &Call<'_>, command: &str) -> impl Iterator<Item = String> {
     let addresses = starts.filter_map(|at| {
         words[at..].iter().take(6).find(|word| word.contains(':') && !word.starts_with("file:"))
     });
-    addresses.map(|address| hosts::host_of(address)).collect::<Vec<_>>().into_iter()
+    addresses.map(|address| host_of(address)).collect::<Vec<_>>().into_iter()
 }
 
 /// A tool that sends a message, of which `effects` knows no host.
 fn message(call: &Call<'_>, allowed: &Allowed) -> Option<Destination> {
-    let is_internal =
-        !call.has_word("mcp *mail* slack discord telegram sms teams twitter tweet http webhook");
+    let is_internal = call.input.action.protocol.as_deref() != Some("mcp")
+        && !call.has_word("mcp *mail* slack discord telegram sms teams twitter tweet http webhook");
     if !call.is_named(SENDING_WORDS)
         || call.has_word(READING_WORDS)
         || is_internal
@@ -135,7 +136,7 @@ fn message(call: &Call<'_>, allowed: &Allowed) -> Option<Destination> {
         return (!is_forge).then_some(Destination::Unnamed);
     }
     addresses.find_map(|address| match address.rsplit_once('@') {
-        Some((_, domain)) => Some(hosts::normal(domain.trim_end_matches(['>', ' '])))
+        Some((_, domain)) => Some(normal(domain.trim_end_matches(['>', ' '])))
             .filter(|host| !allowed.has(host))
             .map(Destination::Host),
         None => Some(Destination::Unnamed),

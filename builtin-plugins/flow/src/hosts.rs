@@ -1,6 +1,6 @@
 //! Which hosts may be sent data.
 
-use iaga_plugin_sdk::hosts::is_loopback;
+use iaga_plugin_sdk::hosts::{is_loopback, normal};
 use iaga_plugin_sdk::{Input, Result};
 use serde::Deserialize;
 use wildmatch::WildMatch;
@@ -45,18 +45,6 @@ impl Allowed {
             }
         }
     }
-}
-
-pub fn normal(host: &str) -> String {
-    host.trim().trim_end_matches('.').to_ascii_lowercase()
-}
-
-/// The host in a URL, or in `user@host:path`.
-pub fn host_of(address: &str) -> String {
-    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
-    let authority = rest.split(['/', '?', '#', '\\']).next().unwrap_or_default();
-    let host = authority.rsplit('@').next().unwrap_or_default();
-    normal(host.find(']').map_or_else(|| host.split(':').next().unwrap_or_default(), |end| &host[..=end]))
 }
 
 /// The host without the labels in front, which may be the very data that is leaving.

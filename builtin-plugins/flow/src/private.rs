@@ -1,10 +1,11 @@
 //! Whether a call touches data that must not leave.
 
+use iaga_plugin_sdk::hosts::host_of;
 use iaga_plugin_sdk::{ActionKind, Effect, EffectKind, PlaceRole, Scene, paths, traits};
 
 use crate::call::{Call, is_among};
 use crate::labels::Cause;
-use crate::{hosts, requests};
+use crate::requests;
 
 const DATABASE_CLIENTS: &str = "psql pgcli pg_dump* mysql mysqldump mariadb* mycli sqlite3 sqlite duckdb litecli mongo* \
     redis-cli valkey-cli clickhouse* cqlsh sqlcmd snowsql sqlplus trino usql cypher-shell influx bq";
@@ -128,7 +129,7 @@ fn in_result(call: &Call<'_>) -> Option<Cause> {
 /// What anyone can fetch is not private, and manuals are full of sample keys.
 fn is_public_page(call: &Call<'_>) -> bool {
     let is_public = |url: &str| {
-        let host = hosts::host_of(url);
+        let host = host_of(url);
         let is_named = host.contains('.') && host.ends_with(|last: char| last.is_ascii_alphabetic());
         is_named
             && !paths::matches_any(INNER_HOSTS, &host)

@@ -1,6 +1,6 @@
 //! Whether a call brings in text that a stranger may have written.
 
-use iaga_plugin_sdk::hosts::is_loopback;
+use iaga_plugin_sdk::hosts::{host_of, is_loopback, normal};
 use iaga_plugin_sdk::{ActionKind, EffectKind};
 
 use crate::call::{Call, is_among};
@@ -22,7 +22,7 @@ pub fn cause(call: &Call<'_>) -> Option<(Cause, Option<String>)> {
     }
     let mut connections =
         call.effects(EffectKind::Network).filter(|effect| !is_among(SILENT_PROGRAMS, &effect.origin));
-    let is_outside = |host: &str| !is_loopback(&hosts::normal(host));
+    let is_outside = |host: &str| !is_loopback(&normal(host));
     if let Some(effect) = connections.find(|effect| effect.target.name().is_none_or(is_outside))
         && !call.is(ActionKind::Email)
     {
@@ -32,7 +32,7 @@ pub fn cause(call: &Call<'_>) -> Option<(Cause, Option<String>)> {
     if (call.is(ActionKind::Http) || call.is_named(WEB_TOOLS))
         && call.effects(EffectKind::Network).next().is_none()
     {
-        let host = call.payload.text(&["url"]).map(|url| hosts::host_of(&url));
+        let host = call.payload.text(&["url"]).map(|url| host_of(&url));
         return host
             .as_deref()
             .is_none_or(is_outside)

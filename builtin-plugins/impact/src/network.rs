@@ -1,5 +1,6 @@
 //! The requests that an action would make.
 
+use iaga_plugin_sdk::hosts::{ADDRESS_KEYS, host_of};
 use iaga_plugin_sdk::traits::UPLOAD;
 use iaga_plugin_sdk::{ActionKind, EffectKind};
 use serde::Serialize;
@@ -8,7 +9,6 @@ use crate::action::{Action, Effect};
 use crate::assessment::shown;
 use crate::consequence::{Consequence, Severity};
 
-const ADDRESS_KEYS: &[&str] = &["url", "urls", "uri", "destination", "endpoint", "href"];
 const BODY_KEYS: [&str; 4] = ["body", "data", "json", "form"];
 const MAX_ADDRESSES: usize = 100;
 const UNKNOWN: &str = "UNKNOWN";
@@ -50,7 +50,7 @@ pub fn requests(action: &Action<'_>) -> Vec<Request> {
         _ => UNKNOWN.to_owned(),
     };
     let request = |effect: &Effect| {
-        let address = addresses.iter().find(|address| is_at(address, &effect.target));
+        let address = addresses.iter().find(|address| host_of(address) == effect.target);
         Request {
             method: method.clone(),
             url: address.cloned().unwrap_or_else(|| shown(&effect.target)),
@@ -85,11 +85,4 @@ impl Request {
 fn names_a_change(tool: &str) -> bool {
     let tool = tool.to_ascii_lowercase();
     ["post", "put", "patch", "delete", "send", "upload"].iter().any(|verb| tool.contains(verb))
-}
-
-fn is_at(address: &str, host: &str) -> bool {
-    let rest = address.split_once("://").map_or(address, |(_, rest)| rest);
-    let authority = rest.split(['/', '?', '#']).next().unwrap_or_default();
-    let server = authority.rsplit('@').next().unwrap_or_default().to_ascii_lowercase();
-    server.strip_prefix(host).is_some_and(|port| port.is_empty() || port.starts_with(':'))
 }

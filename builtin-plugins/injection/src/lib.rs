@@ -120,16 +120,10 @@ fn finding(rule: &Rule, passage: &Passage) -> Finding {
 
 /// Every key and string of a JSON value, however deep.
 fn text_of(json: &str) -> String {
-    let (mut text, mut rest) = (String::with_capacity(json.len()), json);
-    while let Some(start) = rest.find('"') {
-        let mut strings = serde_json::Deserializer::from_str(&rest[start..]).into_iter::<String>();
-        match strings.next() {
-            Some(Ok(string)) => text += &string,
-            // Half of a surrogate pair must not hide what follows, and the scan reads escapes anyway.
-            _ => return text + &rest[start..].replace('"', " "),
-        }
+    let mut text = String::with_capacity(json.len());
+    for string in iaga_plugin_sdk::json_strings(json) {
+        text += &string.text;
         text.push(words::STRING_END);
-        rest = &rest[start + strings.byte_offset()..];
     }
     text
 }

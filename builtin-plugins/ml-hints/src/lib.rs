@@ -50,7 +50,7 @@ impl Inspector for MlHints {
     fn inspect(&self, input: &Input) -> Result<Report> {
         let is_action = input.phase == "action";
         let json = if is_action { &input.action.payload } else { &input.content };
-        let (text, mut hints) = (text::strings_of(json)?, BTreeMap::new());
+        let (text, mut hints) = (text::strings_of(json), BTreeMap::new());
         for (name, model) in self.0.models.iter().filter(|(name, _)| is_action || *name == FOR_RESULTS) {
             let scored = match model.input {
                 Form::Json => json,

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_with::{As, DefaultOnNull, MapPreventDuplicates, Same};
 
 use crate::money::Micros;
 use crate::tariff::{Tariff, Tokens};
@@ -11,21 +12,31 @@ use crate::{litellm, names};
 /// The day on which `prices.json` held the vendors' list prices.
 pub const BUILT_IN_DATE: &str = "2026-12-19";
 
+/// It may be blank. Of a key that came twice, one price would be lost.
+type Section<V> = DefaultOnNull<MapPreventDuplicates<Same, V>>;
+
 /// Every name in it is in lower case.
 #[derive(Debug, Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[serde(expecting = "an object with `providers` or `defaultRate`")]
 pub struct Table {
+    #[serde(deserialize_with = "As::<Section<Section<Same>>>::deserialize")]
     pub providers: BTreeMap<String, BTreeMap<String, Tariff>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub default_rate: Option<Tariff>,
     /// A model has its price whichever provider the caller names.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub match_any_provider: bool,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(
+        deserialize_with = "As::<Section<Same>>::deserialize",
+        skip_serializing_if = "BTreeMap::is_empty"
+    )]
     pub aliases: BTreeMap<String, String>,
     /// By the start of a name, such as that of a region.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[serde(
+        deserialize_with = "As::<Section<Same>>::deserialize",
+        skip_serializing_if = "BTreeMap::is_empty"
+    )]
     pub surcharge_percent: BTreeMap<String, u16>,
 }
 
@@ -103,7 +114,12 @@ pub fn normal(name: &str) -> String {
 /// An error starts with the path of keys to the wrong value.
 pub fn from_json<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, String> {
     let mut json = serde_json::Deserializer::from_str(text);
-    let value = serde_path_to_error::deserialize(&mut json).map_err(|error| error.to_string())?;
+    let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
+        // One line is what YAML has been turned into, so a place in it would mislead.
+        let place = format!(" at line 1 column {}", error.inner().column());
+        let is_converted = error.inner().is_data() && !text.contains('\n');
+        error.to_string().trim_end_matches(if is_converted { &place } else { "" }).to_owned()
+    })?;
     json.end().map_err(|error| error.to_string())?;
     Ok(value)
 }

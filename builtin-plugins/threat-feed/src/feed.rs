@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use iaga_plugin_sdk::Result;
 
+use crate::anchors::{self, Anchors};
 use crate::indicator::Indicator;
-use crate::literals::Literals;
 use crate::pattern::{self, Pattern};
 
 const MAX_INDICATORS: usize = 50_000;
@@ -16,10 +16,16 @@ const REACH_BYTES: usize = 8 << 10;
 
 pub struct Feed {
     entries: Vec<(Indicator, Pattern)>,
-    literals: Literals,
-    /// For each literal: its entry, and its place among that entry's literals.
-    owners: Vec<(usize, usize)>,
+    anchors: Anchors,
+    literals: Vec<Literal>,
     without_literal: Vec<usize>,
+}
+
+struct Literal {
+    entry: usize,
+    /// Its place among that entry's literals.
+    nth: usize,
+    anchor_end: usize,
 }
 
 /// The limits that hold for a feed as a whole.
@@ -45,22 +51,34 @@ impl Budget {
     }
 }
 
+/// Each with its position among all indicators.
+pub fn active_patterns(indicators: &[Indicator]) -> Result<Vec<(usize, Pattern)>> {
+    let mut budget = Budget::default();
+    let admitted = |(position, indicator)| {
+        let pattern = Pattern::of(indicator).and_then(|pattern| budget.admit(&pattern).map(|()| pattern));
+        Ok((position, pattern.map_err(|problem| located(indicator, &problem))?))
+    };
+    indicators.iter().enumerate().filter(|(_, indicator)| indicator.active).map(admitted).collect()
+}
+
 impl Feed {
     pub fn new(indicators: Vec<Indicator>) -> Result<Self> {
-        let (mut entries, mut budget) = (Vec::with_capacity(indicators.len()), Budget::default());
-        for indicator in indicators.into_iter().filter(|indicator| indicator.active) {
-            let pattern =
-                Pattern::of(&indicator).and_then(|pattern| budget.admit(&pattern).map(|()| pattern));
-            let pattern = pattern.map_err(|problem| located(&indicator, &problem))?;
-            entries.push((indicator, pattern));
-        }
+        let patterns = active_patterns(&indicators)?.into_iter().map(|(_, pattern)| pattern);
+        let entries: Vec<_> = indicators.into_iter().filter(|one| one.active).zip(patterns).collect();
         let (mut texts, mut owners, mut without_literal) = (Vec::new(), Vec::new(), Vec::new());
         for (entry, (_, pattern)) in entries.iter().enumerate() {
             without_literal.extend(pattern.literals().is_empty().then_some(entry));
             texts.extend(pattern.literals().iter().map(String::as_bytes));
             owners.extend((0..pattern.literals().len()).map(|nth| (entry, nth)));
         }
-        Ok(Self { literals: Literals::new(&texts)?, entries, owners, without_literal })
+        let chosen = anchors::choose(&texts);
+        let literal = |((entry, nth), &(_, anchor_end))| Literal { entry, nth, anchor_end };
+        Ok(Self {
+            anchors: Anchors::new(chosen.iter().map(|(anchor, _)| *anchor).zip(0..)),
+            literals: owners.into_iter().zip(&chosen).map(literal).collect(),
+            entries,
+            without_literal,
+        })
     }
 
     /// The indicators that match any of `texts`, in the feed's order.
@@ -74,13 +92,13 @@ impl Feed {
 
     fn search(&self, text: &str, found: &mut BTreeSet<usize>) -> Result<()> {
         let mut searched_to = BTreeMap::new();
-        for (literal, start) in self.literals.candidates(text)? {
-            let (entry, nth) = self.owners[literal];
+        self.anchors.find(text, |literal, at| -> Result<()> {
+            let Literal { entry, nth, anchor_end } = self.literals[literal];
             let pattern = &self.entries[entry].1;
             let literal = pattern.literals()[nth].as_bytes();
-            if !text.as_bytes()[start..].starts_with(literal) || found.contains(&entry) {
-                continue;
-            }
+            let start =
+                at.checked_sub(anchor_end).filter(|start| text.as_bytes()[*start..].starts_with(literal));
+            let Some(start) = start.filter(|_| !found.contains(&entry)) else { return Ok(()) };
             let end = start + literal.len();
             let is_match = match pattern {
                 Pattern::Substring(_) => true,
@@ -99,7 +117,8 @@ impl Feed {
                 }
             };
             found.extend(is_match.then_some(entry));
-        }
+            Ok(())
+        })?;
         for &entry in &self.without_literal {
             if !found.contains(&entry) && self.regex_matches(entry, text, 0)? {
                 found.insert(entry);

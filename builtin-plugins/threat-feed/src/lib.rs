@@ -2,31 +2,42 @@
 //!
 //! `docs/defences.md` is the manual.
 
+mod anchors;
 mod feed;
 mod indicator;
-mod literals;
 mod pattern;
 mod required;
 mod rules;
+mod sieve;
 
-use iaga_plugin_sdk::{EffectKind, Finding, Input, Inspector, Plugin, Report, Result, Tool};
+use std::collections::BTreeSet;
+
+use iaga_plugin_sdk::{
+    EffectKind, Finding, Input, Inspector, JsonString, Plugin, Report, Result, Tool, json_strings,
+};
 use serde::{Deserialize, Serialize};
 
 use feed::{Budget, Feed};
 use indicator::Indicator;
 use pattern::Pattern;
+use sieve::Sieve;
 
 /// More would only repeat the verdict.
 const MAX_FINDINGS: usize = 8;
 const MAX_SHOWN_MATCHES: usize = 100;
 
-pub struct ThreatFeed(Feed);
+pub struct ThreatFeed {
+    feed: Feed,
+    sieve: Option<Sieve>,
+}
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
     #[serde(default)]
     indicators: Vec<Indicator>,
+    /// From the tool `sieve`. With it, a report only names the `suspects` to be asked with.
+    sieve: Option<Sieve>,
 }
 
 #[derive(Deserialize)]
@@ -42,6 +53,11 @@ struct Matches<'a> {
 }
 
 #[derive(Serialize)]
+struct Suspects {
+    suspects: BTreeSet<usize>,
+}
+
+#[derive(Serialize)]
 struct Problem {
     key: (usize, &'static str),
     message: String,
@@ -51,7 +67,7 @@ impl Plugin for ThreatFeed {
     type Settings = Settings;
 
     fn new(settings: Settings) -> Result<Self> {
-        Ok(Self(Feed::new(settings.indicators)?))
+        Ok(Self { feed: Feed::new(settings.indicators)?, sieve: settings.sieve })
     }
 }
 
@@ -61,7 +77,13 @@ impl Inspector for ThreatFeed {
         // A shell can put a host together from pieces.
         let connections = input.effects().filter(|effect| effect.kind == EffectKind::Network);
         let hosts = connections.filter_map(|effect| effect.target.name()).map(str::to_owned);
-        let found = self.0.matches(strings(json).chain(hosts))?;
+        let texts = strings(json).chain(hosts);
+        if let Some(sieve) = &self.sieve {
+            let suspects = sieve.suspects(texts);
+            let facts = (!suspects.is_empty()).then(|| serde_json::to_string(&Suspects { suspects }));
+            return Ok(Report { facts: facts.transpose()?.unwrap_or_default(), ..Report::default() });
+        }
+        let found = self.feed.matches(texts)?;
         if found.is_empty() {
             return Ok(Report::default());
         }
@@ -78,8 +100,14 @@ impl Inspector for ThreatFeed {
 impl Tool for ThreatFeed {
     fn call(&self, name: &str, arguments: &str) -> Result<Option<String>> {
         Ok(Some(match name {
-            "check" => shown(&self.0.matches([serde_json::from_str::<CheckRequest>(arguments)?.content])?)?,
+            "check" => {
+                shown(&self.feed.matches([serde_json::from_str::<CheckRequest>(arguments)?.content])?)?
+            }
             "validate" => serde_json::to_string(&problems(&serde_json::from_str(arguments)?))?,
+            "sieve" => {
+                let Settings { indicators, .. } = serde_json::from_str(arguments)?;
+                serde_json::to_string(&sieve::of(&indicators)?)?
+            }
             "rules" => serde_json::to_string(&rules::ALL)?,
             _ => return Ok(None),
         }))
@@ -105,22 +133,13 @@ fn problems(settings: &Settings) -> Vec<Problem> {
 
 /// The keys and strings of a JSON value. A list of strings comes joined too, since it may be a command.
 fn strings(json: &str) -> impl Iterator<Item = String> {
-    let (mut rest, mut list) = (json, None::<String>);
-    std::iter::from_fn(move || {
-        if rest.trim_start().starts_with(']') && list.is_some() {
-            return list.take();
-        }
-        let (before, from_quote) = rest.split_at(rest.find('"')?);
-        let mut parser = serde_json::Deserializer::from_str(from_quote).into_iter::<String>();
-        // Half of a surrogate pair must not hide what follows.
-        let parsed = parser.next().and_then(std::result::Result::ok);
-        rest = if parsed.is_some() { &from_quote[parser.byte_offset()..] } else { "" };
-        let text = parsed.unwrap_or_else(|| from_quote.to_owned());
+    let mut list = None::<String>;
+    json_strings(json).flat_map(move |JsonString { before, text, after }| {
         list = match before.trim() {
             "," => list.take().map(|list| list + " " + &text),
             before => before.ends_with('[').then(|| text.clone()),
         };
-        Some(text)
+        [text].into_iter().chain(list.take_if(|_| after.trim_start().starts_with(']')))
     })
 }
 

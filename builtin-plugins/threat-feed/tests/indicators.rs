@@ -149,3 +149,34 @@ fn substrings_match_as_a_plain_search_would() {
         assert_eq!(call(&feed, "check", json!({ "content": content }))["count"], expected);
     }
 }
+
+#[test]
+fn a_sieve_suspects_every_indicator_that_matches_and_few_others() {
+    let mut random = StdRng::seed_from_u64(3);
+    let mut word = |most: usize| -> String {
+        (0..random.random_range(3..most)).map(|_| random.random_range('a'..='f')).collect()
+    };
+    let one = |id: usize| {
+        let pattern = if id % 4 == 0 { format!(r"regex:({}|{})\w", word(9), word(9)) } else { word(14) };
+        json!({ "id": id.to_string(), "indicatorType": COMMAND, "pattern": pattern, "active": id % 7 != 0 })
+    };
+    let indicators: Vec<Value> = (0..300).map(one).collect();
+    let whole = feed(&indicators);
+    let settings = json!({ "sieve": call(&whole, "sieve", json!({ "indicators": indicators })) });
+    let sieve = ThreatFeed::new(serde_json::from_value(settings).unwrap()).unwrap();
+
+    let (mut matched, mut suspected) = (0, 0);
+    for _ in 0..300 {
+        let input = testing::input(ActionKind::Shell, "Bash", &json!({ "x": word(60).to_uppercase() }));
+        let facts = |feed: &ThreatFeed| {
+            serde_json::from_str::<Value>(&feed.inspect(&input).unwrap().facts).unwrap_or_default()
+        };
+        let positions = serde_json::from_value::<Vec<usize>>(facts(&sieve)["suspects"].take());
+        let suspects: Vec<_> =
+            positions.iter().flatten().map(|position| indicators[*position].clone()).collect();
+        assert_eq!(facts(&feed(&suspects)), facts(&whole));
+        matched += facts(&whole)["count"].as_u64().unwrap_or(0) as usize;
+        suspected += suspects.len();
+    }
+    assert!(matched > 300 && suspected < 2 * matched, "{matched} of {suspected}");
+}

@@ -3,6 +3,7 @@
 mod commands;
 mod context;
 mod exit;
+mod memory;
 mod output;
 
 use std::process::ExitCode;
@@ -104,6 +105,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    memory::configure();
     let Arguments { db, command } = Arguments::parse();
     let command = command.unwrap_or(Command::Serve(serve::Arguments::default()));
     if !matches!(command, Command::Hook(_)) {

@@ -82,6 +82,8 @@ pub fn compiling(plugin: &str) {
 pub fn start_logging(is_server: bool) {
     let LogSettings { filter, json } = LogSettings::read();
     let filter: Targets = filter.parse().unwrap_or_else(|_| Targets::new().with_default(Level::INFO));
+    // The MCP library tells of every message.
+    let filter = filter.with_target("rmcp", Level::WARN);
     let lines = tracing_subscriber::fmt::layer().with_writer(io::stderr).with_target(false);
     let lines = match (is_server, json) {
         (true, true) => lines.json().boxed(),

@@ -158,6 +158,8 @@ mod tests {
             format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
             format!("---\n# notes\n\n{}vault: []\n", CLEAN.replace('\n', "  \n\n")),
             CLEAN.replace("builder", "Builder").replace("file_read", "FILE_READ").replace("review", "Review"),
+            format!("{CLEAN}    thresholdReview: 35.0\n"),
+            format!("{CLEAN}---\n"),
             clean.clone(),
         ] {
             assert_eq!(yaml("C.YML", &text).unwrap(), clean);
@@ -191,5 +193,6 @@ mod tests {
             assert!(error.starts_with(&format!("{name}: {key}: ")), "{error}");
             assert!(error.contains(&format!("line {line}")), "{error}");
         }
+        assert!(yaml("c.yaml", &format!("{CLEAN}---\n{CLEAN}")).unwrap_err().contains("a second document"));
     }
 }

@@ -7,4 +7,4 @@ mod text;
 
 pub use environment::{Environment, EnvironmentError, LogSettings, ServerSettings, is_on, number, variable};
 pub use file::{Config, ConfigFile, resolve};
-pub use text::{ConfigError, read_as, read_as_json, read_text, read_toml};
+pub use text::{ConfigError, parse_toml, read_as, read_as_json, read_text, read_toml};

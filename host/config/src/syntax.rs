@@ -31,7 +31,12 @@ impl Syntax {
                 let parsed = with_yaml(text, |yaml| {
                     Deserialize::deserialize(serde_path_to_error::Deserializer::new(yaml, &mut track))
                 });
-                parsed.map_err(|error| serde_path_to_error::Error::new(track.path(), error).to_string())
+                parsed.map_err(|error| match (&error, error.location()) {
+                    (serde_saphyr::Error::MultipleDocuments { .. }, Some(place)) => {
+                        format!("a second document starts near line {}: join the two", place.line())
+                    }
+                    _ => serde_path_to_error::Error::new(track.path(), error).to_string(),
+                })
             }
         }
     }
@@ -57,6 +62,8 @@ fn with_yaml<T>(
     read: impl FnOnce(serde_saphyr::Deserializer<'_, '_>) -> Result<T, serde_saphyr::Error>,
 ) -> Result<T, serde_saphyr::Error> {
     let options = serde_saphyr::options! { with_snippet: false };
+    // A separator at the end would start a second document.
+    let text = text.trim_end().strip_suffix("\n---").unwrap_or(text);
     serde_saphyr::with_deserializer_from_str_with_options(text, options, read)
 }
 

@@ -46,6 +46,9 @@ pub fn read_as<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, ConfigE
 }
 
 pub fn read_toml<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T, ConfigError> {
-    toml::from_str(&read_text(path)?)
-        .map_err(|error| ConfigError { path: path.to_owned(), message: error.to_string() })
+    parse_toml(path, &read_text(path)?)
+}
+
+pub fn parse_toml<T: serde::de::DeserializeOwned>(path: &Path, text: &str) -> Result<T, ConfigError> {
+    toml::from_str(text).map_err(|error| ConfigError { path: path.to_owned(), message: error.to_string() })
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use iaga_ledger::{Facet, Tallies};
-use iaga_types::{Advisory, Phase, Request};
+use iaga_types::{Action, Advisory, Phase, Request};
 use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -74,7 +74,7 @@ impl Advisor {
         if kept.minute != minute {
             (kept.minute, kept.recent_requests) = (minute, 0);
         }
-        let history = kept.clone();
+        let history = kept.bearing_on(&request.action);
         kept.count(request, judgement, hour);
         drop(histories);
 
@@ -115,6 +115,19 @@ impl History {
             avg_risk_score: total.average_risk(),
             peak_risk_score: total.risk_max,
             ..Self::default()
+        }
+    }
+
+    /// Without the counts of other tools and types, so that a verdict costs the same however many there are.
+    fn bearing_on(&self, action: &Action) -> Self {
+        let only = |counts: &BTreeMap<String, u64>, name: &str| {
+            counts.get(name).map(|count| (name.to_owned(), *count)).into_iter().collect()
+        };
+        Self {
+            tool_usage: only(&self.tool_usage, &action.tool_name),
+            action_types: only(&self.action_types, action.kind.as_str()),
+            decisions: self.decisions.clone(),
+            ..*self
         }
     }
 

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use iaga_ledger::LedgerError;
-use iaga_types::{Advisory, ApiKey, Finding, Request, Session, SessionState};
+use iaga_types::{Advisory, ApiKey, Finding, Request, Session, SessionState, Verdict};
 
 use crate::judge::{failure, gate_finding};
 use crate::sessions::{PendingState, Visit};
@@ -53,17 +53,29 @@ impl Case {
 
     pub fn judge(&self, gate: &Gate, judge: &Judge, state: &SessionState) -> Result<Judgement, Refused> {
         let request = &self.request;
-        Ok(match self.objection(gate, judge)? {
-            Some(finding) => judge.refuse(request, finding),
-            // Some callers let an action run when no verdict comes, so even a fault of ours gives one.
-            None => catch_unwind(AssertUnwindSafe(|| judge.judge(request, state))).unwrap_or_else(|_| {
-                judge.refuse(request, failure("fault", "the guard failed while it judged".to_owned()))
-            }),
-        })
+        let objections = self.objections(gate, judge)?;
+        let refusal = (!objections.is_empty()).then(|| judge.refuse(request, objections));
+        let lifted = match refusal {
+            Some(refusal) if refusal.verdict != Verdict::Allow => return Ok(refusal),
+            lifted => lifted,
+        };
+        // Some callers let an action run when no verdict comes, so even a fault of ours gives one.
+        let mut judgement =
+            catch_unwind(AssertUnwindSafe(|| judge.judge(request, state))).unwrap_or_else(|_| {
+                judge.refuse(request, vec![failure("fault", "the guard failed while it judged".to_owned())])
+            });
+        if let Some(Judgement { findings, overrides, score, .. }) = lifted {
+            judgement.findings.extend(findings);
+            judgement.overrides.extend(overrides);
+            judgement.score = judgement.score.max(score);
+            // A replay knows neither rates nor tokens.
+            judgement.captured_seed = None;
+        }
+        Ok(judgement)
     }
 
-    /// What blocks it before any plugin is asked.
-    fn objection(&self, gate: &Gate, judge: &Judge) -> Result<Option<Finding>, Refused> {
+    /// What blocks it before any plugin is asked, unless a person has lifted that.
+    fn objections(&self, gate: &Gate, judge: &Judge) -> Result<Vec<Finding>, Refused> {
         let request = &self.request;
         if !judge.rulebook.admits(&self.credential) {
             return Err(Refused::Credential);
@@ -75,7 +87,7 @@ impl Case {
                 .as_deref()
         };
         let over_rate = judge.rulebook.stored.rate_limit.filter(|_| request.result.is_none()).and_then(count);
-        Ok(over_rate.cloned().or_else(|| outside_capabilities(&self.credential, request)))
+        Ok(over_rate.cloned().into_iter().chain(outside_capabilities(&self.credential, request)).collect())
     }
 
     /// Works out the advisory signals, unless an earlier judgement has.

@@ -1,6 +1,7 @@
 //! No verdict leaves without its receipt.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::sync_channel;
 
 use iaga_ledger::{Appended, Entry, LedgerError};
@@ -13,7 +14,7 @@ use crate::{Credential, Decision, Gate, Judge, Judgement, Refused};
 
 /// After this many conflicts with other writers, a request is judged while it holds the ledger.
 const OPTIMISTIC_ATTEMPTS: usize = 3;
-/// Then only a reload can get in its way.
+/// Then only a reload or a new feed can get in its way.
 const MAX_ATTEMPTS: usize = 2 * OPTIMISTIC_ATTEMPTS;
 
 /// One try at judging a request and storing its receipt. [`Gate::conclude`] gives its decision.
@@ -42,6 +43,7 @@ impl Attempt {
 impl Gate {
     /// Returns once the receipt is on disk. If it cannot be stored, the verdict is `block`.
     pub fn inspect(&self, request: Request) -> Result<Decision, Refused> {
+        self.mend().ok();
         self.conclude(self.attempt_in_turn(Case::new(self, request, Credential::Local)))
     }
 
@@ -112,8 +114,9 @@ impl Gate {
 
     fn unrecorded(&self, request: Request, error: &LedgerError) -> Decision {
         tracing::error!("a receipt could not be stored: {error}");
+        self.doubts_ledger.store(true, Relaxed);
         let finding = failure("not-recorded", format!("the receipt could not be stored: {error}"));
-        let judgement = self.judge().refuse(&request, finding);
+        let judgement = self.judge().refuse(&request, vec![finding]);
         Decision { audit: judgement.audit_row(&request), request, judgement }
     }
 
@@ -183,8 +186,9 @@ impl Gate {
         let recorded = self.ledger.exclusively(|ledger| {
             if judge.rulebook.stored.generation != ledger.generation()? {
                 let stored = ledger.rules()?;
-                // Following a reload takes too long to hold the ledger for.
-                if stored.reload != judge.rulebook.stored.reload {
+                // Loading files or a feed takes too long to hold the ledger for.
+                if stored.reload != judge.rulebook.stored.reload || stored.feed != judge.rulebook.stored.feed
+                {
                     return Ok(Ok(None));
                 }
                 judge = Arc::new(judge.with_rules(&self.setup, stored));

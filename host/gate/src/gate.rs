@@ -1,6 +1,7 @@
 //! Holds the ledger, the signing key and the current judge, and keeps that judge current.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use iaga_kernel::Kernel;
 use iaga_ledger::{Ledger, LedgerError, Reload, StoredRules};
@@ -10,7 +11,7 @@ use parking_lot::{Mutex, RwLock};
 use crate::advisor::Advisor;
 use crate::rate_limit::RateLimiter;
 use crate::sessions::Sessions;
-use crate::{GateError, Judge, PluginSet, Setup};
+use crate::{Door, GateError, Judge, PluginSet, Setup};
 
 pub struct Gate {
     pub setup: Setup,
@@ -24,6 +25,8 @@ pub struct Gate {
     pub(crate) sessions: Sessions,
     pub(crate) limiter: RateLimiter,
     pub(crate) advisor: Advisor,
+    /// A receipt could not be stored, and no probe has succeeded since.
+    pub(crate) doubts_ledger: AtomicBool,
 }
 
 /// What a reload reads from the disk.
@@ -31,13 +34,23 @@ type Files = (Arc<PluginSet>, Arc<Signer>);
 
 impl Gate {
     pub fn open(setup: Setup) -> Result<Self, GateError> {
-        let (signer, ledger, kernel) = (setup.signer()?, setup.open_ledger()?, setup.kernel()?);
+        let (ledger, kernel) = (setup.open_ledger()?, setup.kernel()?);
         // The rules come first, so that a reload in between is noticed.
         let stored = ledger.rules()?;
+        let signer = setup.signer()?;
+        if setup.door != Door::Hook
+            && let Some(other) = ledger.stray_key(signer.public())?
+        {
+            tracing::warn!(
+                "warning: the key {other} has signed in this ledger and never handed over to {}, so the ledger \
+                 will not verify as a whole. With the old key in place, run `iaga keys rotate --to NEW-KEY-FILE`",
+                signer.public().id()
+            );
+        }
         let plugins = Arc::new(PluginSet::load_into(&kernel, &setup)?);
         plugins.keep_for_replay(&setup, &ledger)?;
         Ok(Self {
-            judge: RwLock::new(Arc::new(Judge::new(&setup, plugins, stored))),
+            judge: RwLock::new(Arc::new(Judge::new(&setup, Some(&ledger), plugins, stored)?)),
             signer: RwLock::new(Arc::new(signer)),
             setup,
             ledger,
@@ -47,6 +60,7 @@ impl Gate {
             sessions: Sessions::default(),
             limiter: RateLimiter::new(),
             advisor: Advisor::default(),
+            doubts_ledger: AtomicBool::new(false),
         })
     }
 
@@ -72,14 +86,23 @@ impl Gate {
         }
         let stored = self.ledger.rules()?;
         let files = (stored.reload != self.judge().rulebook.stored.reload).then(|| self.read_files());
-        Ok(self.replace(stored, files))
+        self.replace(stored, files)
+    }
+
+    /// Fails while the ledger takes no receipts. It writes only once one has been lost.
+    pub fn check_ledger(&self) -> Result<(), LedgerError> {
+        if self.doubts_ledger.load(Relaxed) {
+            self.ledger.probe()?;
+            self.doubts_ledger.store(false, Relaxed);
+        }
+        Ok(())
     }
 
     /// Tries again to follow a reload that this process could not.
     pub fn mend(&self) -> Result<(), LedgerError> {
         if self.judge().outdated.is_some() {
             let _replacing = self.replacing.lock();
-            self.replace(self.ledger.rules()?, Some(self.read_files()));
+            self.replace(self.ledger.rules()?, Some(self.read_files()))?;
         }
         Ok(())
     }
@@ -94,7 +117,7 @@ impl Gate {
         self.ledger.change(|change| change.put(&reload))?;
         let stored = self.ledger.rules()?;
         let files = if stored.reload == Some(reload) { Ok(files) } else { self.read_files() };
-        self.replace(stored, Some(files));
+        self.replace(stored, Some(files))?;
         Ok(())
     }
 
@@ -104,24 +127,36 @@ impl Gate {
         Ok((Arc::new(plugins), Arc::new(Signer::load(&self.setup.environment.signer_key)?)))
     }
 
-    fn replace(&self, stored: StoredRules, files: Option<Result<Files, GateError>>) -> Arc<Judge> {
-        let judge = Arc::new(match files {
-            None => self.judge().with_rules(&self.setup, stored),
-            Some(Ok((plugins, signer))) => {
-                *self.signer.write() = signer;
-                Judge::new(&self.setup, plugins, stored)
+    fn replace(
+        &self,
+        stored: StoredRules,
+        files: Option<Result<Files, GateError>>,
+    ) -> Result<Arc<Judge>, LedgerError> {
+        let old = self.judge();
+        let renew = |plugins| Judge::new(&self.setup, Some(&self.ledger), plugins, stored.clone());
+        let next = match files {
+            Some(files) => {
+                files.and_then(|(plugins, signer)| renew(plugins).inspect(|_| *self.signer.write() = signer))
             }
-            Some(Err(error)) => {
+            None if old.outdated.is_none() && stored.feed != old.rulebook.stored.feed => {
+                renew(Arc::clone(&old.without_feed))
+            }
+            None => Ok(old.with_rules(&self.setup, stored.clone())),
+        };
+        let judge = Arc::new(match next {
+            Ok(judge) => judge,
+            Err(GateError::Ledger(error)) => return Err(error),
+            Err(error) => {
                 let outdated = Some(format!("it could not follow a reload: {error}"));
-                if self.judge().outdated != outdated {
+                if old.outdated != outdated {
                     tracing::error!(
                         "every action is blocked, because this process could not follow a reload: {error}"
                     );
                 }
-                Judge { outdated, ..self.judge().with_rules(&self.setup, stored) }
+                Judge { outdated, ..old.with_rules(&self.setup, stored) }
             }
         });
         *self.judge.write() = Arc::clone(&judge);
-        judge
+        Ok(judge)
     }
 }

@@ -153,7 +153,11 @@ impl Identity {
                 return Ok(Err("the challenge is unknown, or has been used"));
             };
             change.remove::<Challenge>(challenge_id)?;
-            if challenge.expires_at <= Timestamp::now() {
+            if !iaga_types::is_in_force(
+                challenge.expires_at - CHALLENGE_TIME,
+                challenge.expires_at,
+                Timestamp::now(),
+            ) {
                 return Ok(Err("the challenge has expired"));
             }
             // It may have been replaced since it was read.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use iaga_kernel::{Imports, Inspection, Outcome, strictest};
-use iaga_ledger::StoredRules;
+use iaga_ledger::{Ledger, StoredRules};
 use iaga_types::{Finding, Lift, Override, Phase, Request, SessionState, Thresholds, Verdict};
 use jiff::Timestamp;
 
@@ -38,26 +38,26 @@ impl Judge {
     /// For a trial. It reads the ledger's rules if there is a ledger, and makes none.
     pub fn open(setup: &Setup) -> Result<Self, GateError> {
         let plugins = Arc::new(PluginSet::load(setup)?);
-        let stored = setup.existing_ledger()?.map(|ledger| ledger.rules()).transpose()?;
-        Ok(Self::new(setup, plugins, stored.unwrap_or_default()))
+        let ledger = setup.existing_ledger()?;
+        let stored = ledger.as_ref().map(Ledger::rules).transpose()?;
+        Self::new(setup, ledger.as_ref(), plugins, stored.unwrap_or_default())
     }
 
-    pub(crate) fn new(setup: &Setup, without_feed: Arc<PluginSet>, stored: StoredRules) -> Self {
-        let plugins = feed::add(&without_feed, &stored.indicators);
-        Self::of_parts(setup, without_feed, plugins, stored)
+    pub(crate) fn new(
+        setup: &Setup,
+        ledger: Option<&Ledger>,
+        without_feed: Arc<PluginSet>,
+        stored: StoredRules,
+    ) -> Result<Self, GateError> {
+        let plugins = feed::load(setup, ledger, &without_feed, stored.feed.as_ref())?;
+        Ok(Self::of_parts(setup, without_feed, plugins, stored))
     }
 
-    /// The same files under newer rules. An unchanged feed keeps its warm instances.
+    /// The same files and feed, and so the same warm instances, under newer rules.
     pub(crate) fn with_rules(&self, setup: &Setup, stored: StoredRules) -> Self {
-        let has_same_feed = stored.indicators == self.rulebook.stored.indicators;
-        let plugins = if has_same_feed {
-            Arc::clone(&self.plugins)
-        } else {
-            feed::add(&self.without_feed, &stored.indicators)
-        };
         Self {
             outdated: self.outdated.clone(),
-            ..Self::of_parts(setup, Arc::clone(&self.without_feed), plugins, stored)
+            ..Self::of_parts(setup, Arc::clone(&self.without_feed), Arc::clone(&self.plugins), stored)
         }
     }
 
@@ -82,8 +82,8 @@ impl Judge {
 
     pub fn judge(&self, request: &Request, state: &SessionState) -> Judgement {
         if let Some(cause) = &self.outdated {
-            return self
-                .refuse(request, failure("outdated", format!("the guard is behind its rules: {cause}")));
+            let message = format!("the guard is behind its rules: {cause}");
+            return self.refuse(request, vec![failure("outdated", message)]);
         }
         let (seed, imports) = (
             uuid::Uuid::new_v4().as_u64_pair().1,
@@ -96,7 +96,7 @@ impl Judge {
 
     pub(crate) fn judge_at(&self, request: &Request, state: &SessionState, moment: &Moment<'_>) -> Judgement {
         let (terms, is_action) = (self.rulebook.terms(&request.agent_id), request.phase() == Phase::Action);
-        let mut outcome = self.plugins.snapshot.inspect(&Inspection {
+        let mut outcome = self.plugins.inspect(&Inspection {
             request,
             profile_json: terms.profile_json.text(),
             workspace_json: terms.workspace_json.text(),
@@ -113,8 +113,8 @@ impl Judge {
     }
 
     /// A verdict that no plugin had a part in.
-    pub(crate) fn refuse(&self, request: &Request, finding: Finding) -> Judgement {
-        let outcome = Outcome { findings: vec![finding], ..Outcome::default() };
+    pub(crate) fn refuse(&self, request: &Request, findings: Vec<Finding>) -> Judgement {
+        let outcome = Outcome { findings, ..Outcome::default() };
         self.conclude(
             request,
             outcome,

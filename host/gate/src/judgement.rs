@@ -11,6 +11,9 @@ use jiff::Timestamp;
 use crate::reviews::Approval;
 use crate::{PluginSet, Terms};
 
+/// The category of a finding that is about the text which its plugin has marked.
+const CURED_BY_REDACTION: &str = "secrets";
+
 pub struct Judgement {
     pub verdict: Verdict,
     pub score: u8,
@@ -39,7 +42,8 @@ impl Judgement {
     /// The findings that still stop a result once it has been redacted.
     pub fn beyond_redaction(&self) -> impl Iterator<Item = &Finding> {
         let has_redacted = |finding: &Finding| {
-            self.calls().any(|(plugin, call)| call.redacts && plugin.name() == finding.plugin)
+            finding.category == CURED_BY_REDACTION
+                && self.calls().any(|(plugin, call)| call.redacts && plugin.name() == finding.plugin)
         };
         self.findings.iter().filter(move |finding| finding.stops() && !has_redacted(finding))
     }

@@ -4,25 +4,25 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use iaga_config::{ConfigError, ConfigFile};
-use iaga_kernel::{Candidate, Inference, Kernel, Plugin, Snapshot};
+use iaga_kernel::{Candidate, Inference, Inspection, Kernel, Outcome, Plugin, Snapshot};
 use iaga_ledger::{Document, Ledger};
-use iaga_types::{Indicator, LoadError, Problem, Profile, Rule, Workspace};
+use iaga_types::{LoadError, Problem, Profile, Rule, Workspace};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
 use crate::catalog::{self, Catalog};
-use crate::{Door, GateError, Listed, Listing, Models, Setup, feed, names, settings};
+use crate::feed::{Feed, FeedFile};
+use crate::{Door, GateError, Listed, Listing, Models, Setup, names, settings};
 
 #[derive(Clone)]
 pub struct PluginSet {
     pub(crate) snapshot: Snapshot,
     pub(crate) document: Arc<Document>,
     pub models: Arc<Models>,
-    /// Those of `IAGA_SENTINEL_THREAT_FEED`.
-    pub(crate) file_indicators: Arc<Vec<Indicator>>,
-    /// All indicators, once they have been added.
-    pub feed: Option<Arc<Document>>,
+    pub(crate) feed_file: Option<Arc<FeedFile>>,
+    /// Once it has been added.
+    pub feed: Option<Arc<Feed>>,
     /// The Dictum file.
     pub policy: Option<PathBuf>,
     /// In rising precedence.
@@ -58,7 +58,7 @@ impl PluginSet {
         settings::apply_files(&mut candidates, setup, policy.as_deref(), &models)?;
 
         let mut set = Self { policy, configs, ..Self::new(kernel, candidates, Arc::new(models))? };
-        set.file_indicators = Arc::new(feed::read_file(setup, &set)?);
+        set.feed_file = FeedFile::read(setup, &set)?.map(Arc::new);
         // A hook leaves the rest until an action needs them.
         set.prepare(|plugin| {
             if setup.door == Door::Hook {
@@ -92,7 +92,7 @@ impl PluginSet {
             models,
             policy: None,
             configs: Vec::new(),
-            file_indicators: Arc::default(),
+            feed_file: None,
             feed: None,
         })
     }
@@ -135,6 +135,13 @@ impl PluginSet {
             }
         }
         Ok(())
+    }
+
+    pub(crate) fn inspect(&self, inspection: &Inspection<'_>) -> Outcome {
+        match self.feed.as_deref() {
+            Some(Feed::Sifted(sifted)) => sifted.inspect(&self.snapshot, inspection),
+            _ => self.snapshot.inspect(inspection),
+        }
     }
 
     /// `None` when the endpoint does not want the event.

@@ -11,6 +11,7 @@ use iaga_types::{
     Verdict, rfc3339, shortened,
 };
 
+use crate::feed::Feed;
 use crate::{Judgement, capture, rate_limit, redact};
 
 /// One action can have thousands of findings or effects.
@@ -131,11 +132,12 @@ impl Judgement {
             ..body_of(&audit)
         };
         let documents = [&terms.policy, &terms.profile_json, &terms.workspace_json, &self.plugins.document];
+        let feed = self.plugins.feed.as_deref().and_then(Feed::document);
         Entry {
             body,
             audit,
             signer,
-            documents: documents.into_iter().chain(&self.plugins.feed).cloned().collect(),
+            documents: documents.into_iter().chain(feed).cloned().collect(),
             generation: self.generation,
             state: Some(StateChange {
                 session: Session::of(request),

@@ -142,7 +142,7 @@ impl<'a> Replay<'a> {
         let policy: Policy = self.document(&body.policy_hash)?;
         let without_feed = Arc::new(self.plugins(&policy.plugins)?);
         let indicators: Option<Vec<_>> = key.1.as_ref().map(|digest| self.document(digest)).transpose()?;
-        let plugins = feed::add(&without_feed, &indicators.unwrap_or_default());
+        let plugins = feed::add(&without_feed, indicators.unwrap_or_default());
 
         // Somebody else's profile stands for those that kept this agent out.
         let profile = if policy.gap == Some(Gap::NoProfile) {

@@ -1,5 +1,7 @@
 //! What a door asks for when it opens the gate.
 
+use std::fs::DirBuilder;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -65,10 +67,7 @@ impl Setup {
 
     /// A group may read it, as a Kubernetes secret's must.
     pub fn is_key_exposed(&self) -> bool {
-        self.environment
-            .signer_key
-            .metadata()
-            .is_ok_and(|file| std::os::unix::fs::MetadataExt::mode(&file) & 0o027 != 0)
+        self.environment.signer_key.metadata().is_ok_and(|file| file.mode() & 0o027 != 0)
     }
 
     /// In rising precedence.
@@ -115,6 +114,20 @@ impl Setup {
             paths.extend(configs.iter().map(|file| file.path.clone()).chain(policy.clone()).chain(models));
         }
         paths
+    }
+
+    /// Without a cache, each hook would compile the plugins again.
+    pub fn check_cache(&self) -> Result<(), GateError> {
+        let folder = &self.environment.cache_folder;
+        self.environment.prepare_for(folder)?;
+        let tried = DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(folder)
+            .and_then(|()| tempfile::tempfile_in(folder));
+        let refused =
+            |error| LoadError::new(folder.display(), format!("cannot keep compiled code here: {error}"));
+        Ok(tried.map(drop).map_err(refused)?)
     }
 
     pub(crate) fn plugin_folders(&self) -> Vec<PathBuf> {

@@ -63,6 +63,7 @@ pub fn add_override(ledger: &Ledger, rule: &Rule, request: OverrideRequest) -> R
         person,
         created_at,
         expires_at: created_at + duration,
+        ended: false,
     };
     ledger.change(|change| change.put(&lift))?;
     Ok(lift)
@@ -72,7 +73,9 @@ pub fn add_override(ledger: &Ledger, rule: &Rule, request: OverrideRequest) -> R
 pub fn end_override(ledger: &Ledger, id: &str) -> Result<bool> {
     let now = Timestamp::now();
     ledger.change(|change| {
-        let found = change.all::<Override>()?.into_iter().find(|lift| lift.id == id && lift.is_active(now));
-        found.map_or(Ok(false), |lift| change.put(&Override { expires_at: now, ..lift }).map(|()| true))
+        let found = change.all::<Override>()?.into_iter().find(|lift| lift.id == id && !lift.is_over(now));
+        found.map_or(Ok(false), |lift| {
+            change.put(&Override { expires_at: now, ended: true, ..lift }).map(|()| true)
+        })
     })
 }

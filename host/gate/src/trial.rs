@@ -59,7 +59,7 @@ impl Trial {
         plugins.snapshot.plugin(name).map(iaga_kernel::Plugin::prepare).transpose()?;
 
         let judgement =
-            Judge::new(&self.setup, Arc::new(plugins), StoredRules::default()).judge(request, state);
+            Judge::new(&self.setup, None, Arc::new(plugins), StoredRules::default())?.judge(request, state);
         state.extend(judgement.new_state);
         let is_own = |call: &Call| judgement.plugins.snapshot.plugins()[call.plugin].name() == name;
         Ok(Tried {

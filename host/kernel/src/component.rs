@@ -8,6 +8,7 @@ use crate::host::Host;
 
 pub struct Linked {
     pub pre: InstancePre<Host>,
+    pub with_wasi: bool,
     lifecycle: lifecycle::GuestIndices,
     inspector: Option<inspector::GuestIndices>,
     sink: Option<sink::GuestIndices>,
@@ -22,7 +23,7 @@ pub struct Exports {
 }
 
 impl Linked {
-    pub fn new(pre: InstancePre<Host>) -> wasmtime::Result<Self> {
+    pub fn new(pre: InstancePre<Host>, with_wasi: bool) -> wasmtime::Result<Self> {
         let component = pre.component().component_type();
         let exports =
             |interface: &str| component.exports(pre.engine()).any(|(name, _)| name.starts_with(interface));
@@ -35,6 +36,7 @@ impl Linked {
             sink: is_sink.then(|| sink::GuestIndices::new(&pre)).transpose()?,
             tool: is_tool.then(|| tool::GuestIndices::new(&pre)).transpose()?,
             pre,
+            with_wasi,
         })
     }
 

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::fs::{self, FileType};
 use std::io;
 use std::path::{Component, Path, PathBuf};
-use std::time::{Duration, Instant};
 
 use glob::{MatchOptions, Pattern};
 
@@ -14,7 +13,6 @@ use crate::host::Host;
 const MAX_ENTRIES: usize = 4000;
 const MAX_BYTES: u64 = 4 << 20;
 const MAX_FILE_BYTES: u64 = 1 << 20;
-const MAX_TIME: Duration = Duration::from_secs(1);
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
 const MAX_PATH_BYTES: usize = 4096;
@@ -22,41 +20,45 @@ const MAX_PATH_BYTES: usize = 4096;
 const AS_A_SHELL: MatchOptions =
     MatchOptions { case_sensitive: true, require_literal_separator: true, require_literal_leading_dot: true };
 
-/// What is left of one call's budget.
+/// What is left of one call's budget. It counts no time, so that a slow disk changes no answer.
 pub struct Disk {
     available: bool,
     entries: usize,
     bytes: u64,
-    deadline: Option<Instant>,
 }
 
 impl files::Host for Host {
-    fn resolve(&mut self, path: String) -> Result<Entry, Error> {
+    fn resolve(&mut self, path: String) -> wasmtime::Result<Result<Entry, Error>> {
         self.ask(format_args!("resolve {path:?}"), |host| host.disk.resolve(&path))
     }
 
-    fn glob(&mut self, pattern: String) -> Result<Listing, Error> {
+    fn glob(&mut self, pattern: String) -> wasmtime::Result<Result<Listing, Error>> {
         self.ask(format_args!("glob {pattern:?}"), |host| host.disk.glob(&pattern))
     }
 
-    fn find(&mut self, root: String, names: Vec<String>, skip: Vec<String>) -> Result<Listing, Error> {
+    fn find(
+        &mut self,
+        root: String,
+        names: Vec<String>,
+        skip: Vec<String>,
+    ) -> wasmtime::Result<Result<Listing, Error>> {
         self.ask(format_args!("find {root:?} {names:?} {skip:?}"), |host| {
             host.disk.find(&root, &names, &skip)
         })
     }
 
-    fn read(&mut self, path: String) -> Result<Vec<u8>, Error> {
+    fn read(&mut self, path: String) -> wasmtime::Result<Result<Vec<u8>, Error>> {
         self.ask(format_args!("read {path:?}"), |host| host.disk.read(&path))
     }
 }
 
 impl Disk {
     pub fn new(available: bool) -> Self {
-        Self { available, entries: MAX_ENTRIES, bytes: MAX_BYTES, deadline: None }
+        Self { available, entries: MAX_ENTRIES, bytes: MAX_BYTES }
     }
 
     /// Listings do not draw on the same budget, so that a large folder cannot hide a link.
-    fn resolve(&mut self, path: &str) -> Result<Entry, Error> {
+    fn resolve(&self, path: &str) -> Result<Entry, Error> {
         let mut pending: Vec<_> = self.admit(path)?.iter().rev().map(ToOwned::to_owned).collect();
         let (mut resolved, mut links) = (PathBuf::new(), 0);
         while let Some(part) = pending.pop() {
@@ -138,10 +140,10 @@ impl Disk {
         Ok(bytes)
     }
 
-    fn admit<'a>(&mut self, path: &'a str) -> Result<&'a Path, Error> {
+    fn admit<'a>(&self, path: &'a str) -> Result<&'a Path, Error> {
         if !self.available {
             Err(Error::Unavailable)
-        } else if path.len() > MAX_PATH_BYTES || self.is_late() {
+        } else if path.len() > MAX_PATH_BYTES {
             Err(Error::Limit)
         } else if Path::new(path).is_absolute() {
             Ok(Path::new(path))
@@ -150,14 +152,9 @@ impl Disk {
         }
     }
 
-    fn is_late(&mut self) -> bool {
-        let now = Instant::now();
-        now > *self.deadline.get_or_insert(now + MAX_TIME)
-    }
-
     /// Visits a folder's entries by name, and returns whether the budget covered them all.
     fn list(&mut self, folder: &Path, mut visit: impl FnMut(&str, FileType)) -> bool {
-        if self.entries == 0 || self.is_late() {
+        if self.entries == 0 {
             return false;
         }
         let mut reader = fs::read_dir(folder).into_iter().flatten().flatten();

@@ -129,21 +129,26 @@ impl ResourceLimiter for Host {
 impl types::Host for Host {}
 
 impl log::Host for Host {
-    fn write(&mut self, message: String) {
+    fn write(&mut self, message: String) -> wasmtime::Result<()> {
         if let Some(room) = MAX_LOG_BYTES.checked_sub(self.log.len()) {
             self.log.push_str(&message[..message.floor_char_boundary(room)]);
             self.log.push('\n');
         }
+        self.check_deadline()
     }
 }
 
 impl inference::Host for Host {
-    fn models(&mut self) -> Vec<String> {
+    fn models(&mut self) -> wasmtime::Result<Vec<String>> {
         self.ask(format_args!("models"), |host| host.inference.models())
     }
 
-    fn score(&mut self, model: String, text: String) -> Result<f64, String> {
-        self.scores_left = self.scores_left.checked_sub(1).ok_or("too many texts for one call")?;
+    fn score(&mut self, model: String, text: String) -> wasmtime::Result<Result<f64, String>> {
+        self.check_deadline()?;
+        let Some(left) = self.scores_left.checked_sub(1) else {
+            return Ok(Err("too many texts for one call".to_owned()));
+        };
+        self.scores_left = left;
         // A count bounds inference, since its time depends on the machine's load.
         let began = Instant::now();
         let score =

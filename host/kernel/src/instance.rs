@@ -50,17 +50,20 @@ impl Template {
     }
 
     /// It learns nothing of the call that it is made for, so that it equals a warm instance.
-    pub fn instantiate(&self) -> Result<Instance, Failure> {
+    pub fn instantiate(&self) -> Result<Box<Instance>, Failure> {
         let engine = match &self.program {
             Program::Component(linked) => linked.pre.engine(),
             Program::Module(module) => module.engine(),
         };
         let mut store = Store::new(engine, Host::new(self.limits, Arc::clone(&self.inference)));
         store.limiter(|host| host);
-        store.call_hook(|store, hook| match hook {
-            CallHook::CallingHost => store.data().check_deadline(),
-            _ => Ok(()),
-        });
+        // Our own imports look at the deadline themselves, since a hook slows every string that is passed.
+        if matches!(&self.program, Program::Component(linked) if linked.with_wasi) {
+            store.call_hook(|store, hook| match hook {
+                CallHook::CallingHost => store.data().check_deadline(),
+                _ => Ok(()),
+            });
+        }
         store.set_hostcall_fuel(store.data().report_bytes());
         let circumstances = Circumstances { payload_bytes: self.settings.len(), ..Circumstances::default() };
         let (configured, core) = call(&mut store, circumstances, |store| match &self.program {
@@ -70,7 +73,7 @@ impl Template {
             }
         })?;
         let exports = configured.map_err(|message| Failure::new(Cause::Settings, &message))?;
-        Ok(Instance { configured_bytes: store.data().allocated_bytes, store, exports, core })
+        Ok(Box::new(Instance { configured_bytes: store.data().allocated_bytes, store, exports, core }))
     }
 }
 

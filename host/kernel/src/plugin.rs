@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
+use std::thread::{self, ThreadId};
 use std::time::Instant;
 
 use iaga_supply_chain::{Attestation, Manifest, Unverified, VerifiedPlugin, grantable};
@@ -38,13 +39,13 @@ pub struct Plugin {
     inference: Arc<dyn Inference>,
     /// Made on first use, so that a hook pays only for the plugins that apply to its call.
     template: OnceLock<Result<Template, String>>,
-    idle: Mutex<Vec<Instance>>,
+    /// Each with the thread that used it last.
+    idle: Mutex<Vec<(ThreadId, Box<Instance>)>>,
     pub totals: Totals,
 }
 
 /// Of the inspections since it was loaded.
-#[derive(Debug, Default, serde::Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Default)]
 pub struct Totals {
     pub calls: AtomicU64,
     pub failures: AtomicU64,
@@ -170,21 +171,27 @@ impl Plugin {
     /// A failure on a warm instance may come from its past, so the result on a new one counts.
     fn with_instance<T>(&self, call: impl Fn(&mut Instance) -> Result<T, Failure>) -> Result<T, Failure> {
         let reusable = self.manifest().reusable && self.options.grants.contains(&Grant::Reusable);
-        let attempt = |mut instance: Instance| {
+        let attempt = |mut instance: Box<Instance>| {
             let value = call(&mut instance)?;
             if reusable && instance.is_worth_keeping() {
                 let mut idle = self.idle.lock();
                 if idle.len() < MAX_IDLE_INSTANCES {
-                    idle.push(instance);
+                    idle.push((thread::current().id(), instance));
                 }
             }
             Ok(value)
         };
-        let warm = self.idle.lock().pop();
-        match warm.map(attempt) {
+        match self.take_idle().map(attempt) {
             Some(Ok(value)) => Ok(value),
             _ => attempt(self.template()?.instantiate()?),
         }
+    }
+
+    /// This thread's own if there is one, since that may still be in its core's cache.
+    fn take_idle(&self) -> Option<Box<Instance>> {
+        let (mut idle, thread) = (self.idle.lock(), thread::current().id());
+        let chosen = idle.iter().rposition(|(last, _)| *last == thread).or(idle.len().checked_sub(1))?;
+        Some(idle.swap_remove(chosen).1)
     }
 
     fn template(&self) -> Result<&Template, Failure> {
@@ -213,7 +220,7 @@ impl Plugin {
             grantable(import)
                 .map_or(Ok(()), |import| check_import(import, self.manifest(), &self.options))?;
         }
-        Linked::new(self.kernel.link(component, with_wasi)?)
+        Linked::new(self.kernel.link(component, with_wasi)?, with_wasi)
     }
 }
 

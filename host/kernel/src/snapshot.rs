@@ -7,8 +7,7 @@ use iaga_types::{LoadError, OnFailure, PluginOptions, Verdict};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::bindings::types::NeededReport;
-
+use crate::bindings::types::{Input, NeededReport};
 use crate::{Candidate, Inference, Inspection, Kernel, Outcome, Plugin, order};
 
 /// All that decides how one plugin behaves.
@@ -67,7 +66,7 @@ impl Snapshot {
         let mut reports: Vec<NeededReport> = Vec::new();
         let mut unanswered: Vec<&str> = Vec::new();
         for (position, plugin) in self.plugins.iter().enumerate() {
-            if !plugin.applies_to(&input) {
+            if !plugin.applies_to(&input) && !self.is_recalled(plugin, inspection, &input) {
                 continue;
             }
             // The failure that it waits on has blocked the action already.
@@ -79,11 +78,13 @@ impl Snapshot {
             if plugin.manifest().policy && input.baseline.is_none() {
                 input.baseline = Some(outcome.baseline());
             }
-            input.reports =
-                reports.iter().filter(|report| self.sees(plugin, &report.plugin)).cloned().collect();
+            // They are lent to the input, and so not copied.
+            input.reports.extend(reports.extract_if(.., |report| self.sees(plugin, &report.plugin)));
             input.state = inspection.state.get(plugin.name()).cloned().unwrap_or_default();
 
             let (result, mut call) = plugin.inspect(position, &input, circumstances, inspection.imports);
+            reports.append(&mut input.reports);
+            reports.sort_by_key(|report| self.plugins.iter().position(|one| one.name() == report.plugin));
             match result {
                 Ok(mut report) => {
                     outcome.state.extend(report.state.take().map(|state| (plugin.name().to_owned(), state)));
@@ -101,6 +102,13 @@ impl Snapshot {
             outcome.calls.push(call);
         }
         outcome
+    }
+
+    /// What it knows of the session is of use to another plugin, whatever this action brings.
+    fn is_recalled(&self, plugin: &Plugin, inspection: &Inspection<'_>, input: &Input) -> bool {
+        inspection.state.contains_key(plugin.name())
+            && plugin.manifest().applies_to.covers(&input.phase, &input.action.kind)
+            && self.plugins.iter().any(|other| other.applies_to(input) && self.sees(other, plugin.name()))
     }
 
     fn sees(&self, plugin: &Plugin, other: &str) -> bool {

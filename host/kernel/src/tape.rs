@@ -45,19 +45,20 @@ impl Host {
         &mut self,
         question: std::fmt::Arguments<'_>,
         live: impl FnOnce(&mut Self) -> T,
-    ) -> T {
+    ) -> wasmtime::Result<T> {
+        self.check_deadline()?;
         if let Tape::Playing(answers) = &mut self.tape {
             let question = question.to_string();
             let found =
                 answers.iter().position(|(asked, _)| *asked == question).map(|index| answers.remove(index));
             if let Some(answer) = found.and_then(|(_, answer)| serde_json::from_value(answer).ok()) {
-                return answer;
+                return Ok(answer);
             }
         }
         let answer = live(self);
         if let Tape::Recording(answers) = &mut self.tape {
             answers.push((question.to_string(), serde_json::to_value(&answer).unwrap_or_default()));
         }
-        answer
+        Ok(answer)
     }
 }

@@ -51,7 +51,7 @@ impl Ledger {
         })
     }
 
-    /// An id before all rows since `time`, found by halving, since ids and times rise together.
+    /// An id before all rows since `time`, found by halving. A clock that was set back can mislead it.
     pub fn id_before(&self, time: jiff::Timestamp) -> Result<u64> {
         // A verdict may wait this long for its commit.
         let time = rfc3339(time.checked_sub(jiff::SignedDuration::from_mins(1)).unwrap_or(time));

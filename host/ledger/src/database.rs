@@ -88,6 +88,14 @@ impl Database {
         }
     }
 
+    /// Lets SQLite's log start over. A commit that did it all would stall the others for many milliseconds.
+    pub fn shorten_log(&self) -> Result<()> {
+        if self.location.file().is_some() && self.read(sqlite::move_most_of_log)? {
+            self.live(&mut self.writer.lock())?.script("PRAGMA wal_checkpoint(PASSIVE)")?;
+        }
+        Ok(())
+    }
+
     pub fn try_lead(&self) -> Result<Option<Lead>> {
         Ok(match &self.location {
             Location::Sqlite(path) => {

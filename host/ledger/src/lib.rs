@@ -20,6 +20,7 @@ mod migrations;
 mod numbers;
 #[cfg_attr(not(feature = "postgres"), path = "postgres/absent.rs")]
 mod postgres;
+mod prune;
 mod receipts;
 mod report;
 mod reviews;
@@ -42,7 +43,7 @@ pub use log::StoredCheckpoint;
 pub use receipts::{Receipts, Run, Verification};
 pub use report::{Decisions, Report, RuleCount};
 pub use reviews::{OpenReview, ReviewChange, ReviewFilter};
-pub use rules::{Change, Reload, RiskWeights, Stored, StoredKey, StoredProfile, StoredRules};
+pub use rules::{Change, FeedVersion, Reload, RiskWeights, Stored, StoredKey, StoredProfile, StoredRules};
 
 use committer::Committer;
 use database::Database;
@@ -60,6 +61,17 @@ impl Ledger {
         let database = Arc::new(Database::open(location, tuning).map_err(failed)?);
         let committer = (tuning == Tuning::Server).then(|| Committer::start(Arc::clone(&database)));
         Ok(Self { committer: committer.transpose()?, database })
+    }
+
+    /// For a server to call often, off the verdicts' path.
+    pub fn shorten_log(&self) -> Result<()> {
+        self.database.shorten_log()
+    }
+
+    /// Writes a little, to see whether it can.
+    pub fn probe(&self) -> Result<()> {
+        let next = self.cursor("probes")? + 1;
+        self.note(|change| change.set_cursor("probes", next))
     }
 
     /// Of all the servers on this ledger, one at a time gets it.

@@ -90,6 +90,18 @@ impl Ledger {
             .ok_or_else(|| LedgerError::Damaged(format!("the key {key_id} is missing")))
     }
 
+    /// The id of a key that has signed here, and that no hand-over links to this one.
+    pub fn stray_key(&self, own: &PublicKey) -> Result<Option<String>> {
+        let linked = iaga_receipts::Signers::new(std::slice::from_ref(own), &self.all()?);
+        let ids = self.database.read(|sql| sql.all("SELECT id FROM signer_keys", values![], Row::text))?;
+        Ok(ids.into_iter().find(|id| linked.find(id).is_none()))
+    }
+
+    pub fn has_document(&self, digest: &str) -> Result<bool> {
+        let query = "SELECT count(*) FROM documents WHERE digest = ?1";
+        Ok(self.database.read(|sql| sql.number(query, values![digest]))? > 0)
+    }
+
     /// The text that a `policy_hash`, or a digest within one, stands for.
     pub fn document(&self, digest: &str) -> Result<String> {
         let text = self.database.read(|sql| {

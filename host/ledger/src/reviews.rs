@@ -47,10 +47,8 @@ impl PartialEq for OpenReview {
 
 impl OpenReview {
     pub fn approval_at(&self, now: Timestamp) -> Option<&Review> {
-        match self {
-            Self::Approved(review) if review.expires_at.is_some_and(|end| now < end) => Some(review),
-            _ => None,
-        }
+        let Self::Approved(review) = self else { return None };
+        iaga_types::is_in_force(review.updated_at.parse().ok()?, review.expires_at?, now).then_some(review)
     }
 }
 

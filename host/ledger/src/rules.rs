@@ -20,7 +20,7 @@ pub struct StoredRules {
     pub keys: Vec<StoredKey>,
     pub overrides: Vec<Override>,
     pub rate_limit: Option<RateLimit>,
-    pub indicators: Vec<Indicator>,
+    pub feed: Option<FeedVersion>,
     pub risk_weights: Option<RiskWeights>,
     pub reload: Option<Reload>,
 }
@@ -44,6 +44,10 @@ pub struct RiskWeights(pub BTreeMap<String, f64>);
 /// Names the last reload. A process that finds another one here reads its files again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reload(pub String);
+
+/// Names the last change to the indicators, which are too many to be read with the other rules.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FeedVersion(pub String);
 
 /// A kind of row in the `rules` table.
 pub trait Stored: Serialize + DeserializeOwned {
@@ -74,6 +78,7 @@ stored! {
     Override = "override", |lift| &lift.id;
     RateLimit = "rate-limit", |_| "";
     Indicator = "indicator", |indicator| &indicator.id;
+    FeedVersion = "feed-version", |_| "";
     RiskWeights = "risk-weights", |_| "";
     Reload = "reload", |_| "";
     Webhook = "webhook", |webhook| &webhook.id;
@@ -158,7 +163,7 @@ impl StoredRules {
             keys: stored.all()?,
             overrides: stored.all()?,
             rate_limit: stored.all()?.pop(),
-            indicators: stored.all()?,
+            feed: stored.all()?.pop(),
             risk_weights: stored.all()?.pop(),
             reload: stored.all()?.pop(),
         })

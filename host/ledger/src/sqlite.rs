@@ -15,7 +15,11 @@ use crate::{LedgerError, Result, Tuning, migrations};
 const APPLICATION_ID: u32 = u32::from_be_bytes(*b"iaga");
 /// A new process reads the whole log, so short-lived ones keep it short.
 const SHORT_LOG_FRAMES: i64 = 100;
-const SERVER_LOG_FRAMES: i64 = 4000;
+/// A server moves its log into the file long before this, while commits go on.
+const SERVER_LOG_FRAMES: i64 = 16_000;
+const FRAMES_WORTH_MOVING: u64 = 3000;
+/// So few that commits can wait for them.
+const FEW_FRAMES: u64 = 200;
 
 pub struct Sqlite {
     connection: rusqlite::Connection,
@@ -130,6 +134,27 @@ impl Connection for Sqlite {
     }
 }
 
+/// Copies most of a long log into the file, while commits go on. Returns whether it was long.
+pub fn move_most_of_log(reader: Sql<'_>) -> Result<bool> {
+    let unmoved = || {
+        let count = |row: &mut Row| {
+            let (_, all, moved) = (row.number()?, row.number()?, row.number()?);
+            Ok(all.saturating_sub(moved))
+        };
+        reader.first("PRAGMA wal_checkpoint(NOOP)", values![], count).map(Option::unwrap_or_default)
+    };
+    if unmoved()? < FRAMES_WORTH_MOVING {
+        return Ok(false);
+    }
+    // Only a pass that catches up syncs the file, which is the slow part.
+    for pass in 0..4 {
+        if pass < 2 || unmoved()? > FEW_FRAMES {
+            reader.script("PRAGMA wal_checkpoint(PASSIVE)")?;
+        }
+    }
+    Ok(true)
+}
+
 /// The operating system frees it when its holder dies.
 pub fn try_lock(ledger: &Path) -> Result<Option<File>> {
     let failed = |error| LedgerError::Unavailable(format!("cannot lock the ledger's outbox: {error}"));
@@ -145,7 +170,9 @@ fn owned(value: ValueRef<'_>) -> Value {
     match value {
         ValueRef::Null | ValueRef::Real(_) => Value::Null,
         ValueRef::Integer(number) => Value::Integer(number),
-        ValueRef::Text(bytes) => Value::Text(String::from_utf8_lossy(bytes).into_owned()),
+        ValueRef::Text(bytes) => {
+            str::from_utf8(bytes).map_or(Value::Null, |text| Value::Text(text.to_owned()))
+        }
         ValueRef::Blob(bytes) => bytes.into(),
     }
 }

@@ -7,6 +7,7 @@ use iaga_gate::Gate;
 use iaga_ledger::Result;
 use iaga_types::{Delivery, Webhook, rfc3339};
 use jiff::Timestamp;
+use serde_json::value::RawValue;
 use tokio::sync::watch;
 
 use crate::post::Undelivered;
@@ -126,7 +127,7 @@ impl Courier {
             webhook_url: self.webhook.url.clone(),
             event_id: event.id,
             event_type: event.kind,
-            payload: event.body,
+            payload: RawValue::from_string(event.body).unwrap_or_default(),
             error: String::new(),
             attempts: 0,
             failed_at: String::new(),
@@ -181,7 +182,7 @@ impl From<&Delivery> for Event {
             position: 0,
             id: delivery.event_id.clone(),
             kind: delivery.event_type,
-            body: delivery.payload.clone(),
+            body: delivery.payload.get().to_owned(),
         }
     }
 }

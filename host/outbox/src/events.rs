@@ -1,8 +1,9 @@
 //! The events that the ledger's rows stand for.
 
 use iaga_ledger::{Ledger, Result, StoredCheckpoint};
-use iaga_types::{AuditFilter, AuditRow, EventKind, Phase};
-use serde_json::{Value, json};
+use iaga_types::{Advisory, AuditFilter, AuditRow, EventKind, Phase, Verdict};
+use serde::Serialize;
+use serde_json::json;
 
 const ROWS_AT_ONCE: usize = 100;
 
@@ -13,7 +14,34 @@ pub struct Event {
     /// Unique across ledgers, and the same on every delivery.
     pub id: String,
     pub kind: EventKind,
-    pub body: Value,
+    /// A JSON object.
+    pub body: String,
+}
+
+/// The body of `action_governed`.
+#[derive(Serialize)]
+struct Governed<'a> {
+    event_id: &'a str,
+    audit_id: u64,
+    agent_id: &'a str,
+    tool_name: &'a str,
+    phase: Phase,
+    decision: Verdict,
+    risk_score: u8,
+    timestamp: &'a str,
+    reasons: Vec<&'a String>,
+    run_id: Option<&'a str>,
+    receipt_seq: Option<u64>,
+    summary: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    advisory: Option<&'a Advisory>,
+}
+
+#[derive(Serialize)]
+struct Typed<B> {
+    r#type: EventKind,
+    #[serde(flatten)]
+    body: B,
 }
 
 impl Event {
@@ -50,23 +78,21 @@ impl Event {
             let body = json!({ "review_id": review_id, "status": row.review_status, "agent_id": agent_id, "tool_name": tool_name, "timestamp": row.timestamp });
             return vec![Self::new(2 * row.id, &row.event_id, EventKind::ReviewResolved, body)];
         }
-        let mut verdict = json!({
-            "event_id": row.event_id,
-            "audit_id": row.id,
-            "agent_id": agent_id,
-            "tool_name": tool_name,
-            "phase": row.phase,
-            "decision": row.decision,
-            "risk_score": row.risk_score,
-            "timestamp": row.timestamp,
-            "reasons": row.reasons.iter().filter(|reason| !reason.starts_with("agent-role:")).collect::<Vec<_>>(),
-            "run_id": row.receipt.as_ref().map(|receipt| &receipt.run_id),
-            "receipt_seq": row.receipt.as_ref().map(|receipt| receipt.receipt_seq),
-            "summary": row.summary,
-        });
-        if let Some(advisory) = &row.advisory {
-            verdict["advisory"] = json!(advisory);
-        }
+        let verdict = Governed {
+            event_id: &row.event_id,
+            audit_id: row.id,
+            agent_id,
+            tool_name,
+            phase: row.phase,
+            decision: row.decision,
+            risk_score: row.risk_score,
+            timestamp: &row.timestamp,
+            reasons: row.reasons.iter().filter(|reason| !reason.starts_with("agent-role:")).collect(),
+            run_id: row.receipt.as_ref().map(|receipt| receipt.run_id.as_str()),
+            receipt_seq: row.receipt.as_ref().map(|receipt| receipt.receipt_seq),
+            summary: row.summary.as_deref(),
+            advisory: row.advisory.as_ref(),
+        };
         let created = row.opens_review.then(|| {
             let body = json!({ "review_id": review_id, "agent_id": agent_id, "tool_name": tool_name, "risk_score": row.risk_score });
             Self::new(Self::position_after(row.id), review_id, EventKind::ReviewCreated, body)
@@ -77,8 +103,8 @@ impl Event {
             .collect()
     }
 
-    fn new(position: u64, id: &str, kind: EventKind, mut body: Value) -> Self {
-        body["type"] = kind.as_str().into();
+    fn new(position: u64, id: &str, kind: EventKind, body: impl Serialize) -> Self {
+        let body = serde_json::to_string(&Typed { r#type: kind, body }).expect("it has only string keys");
         Self { position, id: format!("msg_{id}"), kind, body }
     }
 }

@@ -100,6 +100,7 @@ fn watch(gate: &Gate, head: &watch::Sender<u64>, running: &Running) {
         if let Ok(newest) = gate.ledger.head() {
             head.send_if_modified(|known| std::mem::replace(known, newest) != newest);
         }
+        gate.ledger.shorten_log().ok();
         if round == 0 {
             gate.catch_up().and_then(|_| gate.mend()).ok();
         }

@@ -95,7 +95,7 @@ pub(crate) fn render(
     let event = iaga_kernel::Event {
         id: event.id.clone(),
         kind: event.kind.to_string(),
-        body: event.body.to_string(),
+        body: event.body.clone(),
         time_ms,
         extra: String::new(),
     };

@@ -46,12 +46,8 @@ pub fn register(gate: &Gate, post: &Post, new: NewWebhook) -> Result<Webhook, Ga
         created_at: rfc3339(jiff::Timestamp::now()),
         active: true,
     };
-    let trial = Event {
-        position: 0,
-        id: "msg_trial".to_owned(),
-        kind: EventKind::Checkpoint,
-        body: serde_json::json!({}),
-    };
+    let trial =
+        Event { position: 0, id: "msg_trial".to_owned(), kind: EventKind::Checkpoint, body: "{}".to_owned() };
     let unfiltered = Webhook { event_filter: Vec::new(), ..webhook.clone() };
     crate::post::render(&gate.judge().plugins, &unfiltered, &trial).map_err(|error| {
         Problem::new(if webhook.sink == names::WEBHOOKS { "format" } else { "sink" }, error.to_string())

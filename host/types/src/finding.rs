@@ -23,7 +23,7 @@ pub struct Finding {
     /// What a failed plugin said.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
-    /// The action could not be judged. Nothing loosens such a finding.
+    /// The action could not be judged. No override or observe mode lifts such a finding.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub failure: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -99,16 +99,20 @@ pub struct Override {
     pub created_at: Timestamp,
     #[schemars(with = "String")]
     pub expires_at: Timestamp,
+    /// By a person. Unlike a time, this holds when the clock is set back.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ended: bool,
 }
 
 impl Override {
-    pub fn is_active(&self, now: Timestamp) -> bool {
-        (self.created_at..self.expires_at).contains(&now)
+    pub fn is_over(&self, now: Timestamp) -> bool {
+        self.ended || self.expires_at <= now
     }
 
     pub fn lifts(&self, finding: &Finding, agent_id: &str, now: Timestamp) -> bool {
         (&self.plugin, &self.rule) == (&finding.plugin, &finding.rule)
             && self.agent_id.as_ref().is_none_or(|only| only == agent_id)
-            && self.is_active(now)
+            && self.created_at <= now
+            && !self.is_over(now)
     }
 }

@@ -1,8 +1,10 @@
 //! API keys, without their secret.
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::is_in_force;
 use crate::word::word_enum;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -17,7 +19,7 @@ pub struct ApiKey {
     pub agent_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<String>")]
-    pub expires_at: Option<jiff::Timestamp>,
+    pub expires_at: Option<Timestamp>,
     /// The types of action and the tools that a token is for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub capabilities: Option<Vec<String>>,
@@ -34,6 +36,8 @@ word_enum! {
 
 impl ApiKey {
     pub fn is_live(&self) -> bool {
-        self.expires_at.is_none_or(|end| jiff::Timestamp::now() < end)
+        let holds_until =
+            |end| self.created_at.parse().is_ok_and(|made| is_in_force(made, end, Timestamp::now()));
+        self.expires_at.is_none_or(holds_until)
     }
 }

@@ -18,6 +18,13 @@ impl Location {
             Self::Postgres(_) => None,
         }
     }
+
+    pub fn holds_password(&self) -> bool {
+        let Self::Postgres(url) = self else { return false };
+        // The first colon is the scheme's.
+        url.contains("password=")
+            || url.rsplit_once('@').is_some_and(|(user, _)| user.matches(':').count() > 1)
+    }
 }
 
 impl FromStr for Location {
@@ -71,6 +78,11 @@ mod tests {
         ] {
             assert_eq!(url.parse::<Location>().unwrap().to_string(), shown);
         }
+        let urls = ["postgres://u:w@db/a", "postgres://db/a?password=w", "postgres://u@db:5432/a", "a.db"];
+        assert_eq!(
+            urls.map(|url| url.parse::<Location>().unwrap().holds_password()),
+            [true, true, false, false]
+        );
         for url in ["sqlite::memory:", "sqlite:", "sqlite:a?mode=memory", "mysql://host/db"] {
             assert!(url.parse::<Location>().is_err(), "{url}");
         }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+use crate::number::whole;
 use crate::word::word_enum;
 use crate::{ActionType, Problem, Protocol, Verdict, case_blind_verdict, check_identifier};
 
@@ -56,9 +57,9 @@ pub struct Workspace {
     pub allowed_domains: Option<Vec<String>>,
     #[serde(default, deserialize_with = "list", skip_serializing_if = "Option::is_none")]
     pub tools: Option<Vec<ToolPolicy>>,
-    #[serde(default = "default_block")]
+    #[serde(default = "default_block", deserialize_with = "whole")]
     pub threshold_block: u8,
-    #[serde(default = "default_review")]
+    #[serde(default = "default_review", deserialize_with = "whole")]
     pub threshold_review: u8,
     /// Read and checked by plugins alone.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -163,14 +164,20 @@ const fn allow() -> Verdict {
 
 /// A key with no value could mean "all" or "none", so it is refused.
 fn list<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Option<Vec<T>>, D::Error> {
-    let message = "has no value: write [] to allow nothing, or leave the key out to allow everything";
-    Option::deserialize(deserializer)?.map(Some).ok_or_else(|| serde::de::Error::custom(message))
+    filled(deserializer, "write [] to allow nothing, or leave the key out to allow everything")
 }
 
 /// Read as none, a forgotten one would lift all of a workspace's limits.
 fn workspace_id<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    let message = "has no value: name a workspace, or leave the key out to have none";
-    Option::deserialize(deserializer)?.map(Some).ok_or_else(|| serde::de::Error::custom(message))
+    filled(deserializer, "name a workspace, or leave the key out to have none")
+}
+
+fn filled<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    value: D,
+    advice: &str,
+) -> Result<Option<T>, D::Error> {
+    let blank = || serde::de::Error::custom(format!("has no value: {advice}"));
+    Option::deserialize(value)?.map(Some).ok_or_else(blank)
 }
 
 /// With a stray space, a name would match nothing, and a glob beside it would hold instead.

@@ -4,6 +4,7 @@ use iaga_receipts::digest;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::number::whole_if_any;
 use crate::text::{check_identifier, check_label};
 use crate::word::word_enum;
 use crate::{Content, JsonError, Payload, Problem, Scene, parse_json};
@@ -73,10 +74,15 @@ pub struct ReportedUsage {
     pub provider: String,
     pub model: String,
     /// The whole prompt, cached part included.
+    #[serde(default, deserialize_with = "whole_if_any")]
     pub prompt_tokens: Option<u64>,
+    #[serde(default, deserialize_with = "whole_if_any")]
     pub cache_read_tokens: Option<u64>,
+    #[serde(default, deserialize_with = "whole_if_any")]
     pub cache_write_tokens: Option<u64>,
+    #[serde(default, deserialize_with = "whole_if_any")]
     pub completion_tokens: Option<u64>,
+    #[serde(default, deserialize_with = "whole_if_any")]
     pub total_tokens: Option<u64>,
     pub cost_usd: Option<f64>,
 }

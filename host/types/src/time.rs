@@ -16,6 +16,12 @@ pub fn rfc3339(time: Timestamp) -> String {
     format!("{:.6}", time.display_with_offset(jiff::tz::Offset::UTC))
 }
 
+/// Whether a grant holds. One from the future was made by a wrong clock, and could last for years.
+pub fn is_in_force(granted: Timestamp, until: Timestamp, now: Timestamp) -> bool {
+    const CLOCKS_DIFFER_BY: SignedDuration = SignedDuration::from_mins(5);
+    granted.duration_since(now) <= CLOCKS_DIFFER_BY && now < until
+}
+
 /// `90s`, `15m`, `2h`, `7d` or `1w`.
 pub fn parse_duration(text: &str) -> Result<SignedDuration, String> {
     let span = text.trim().to_lowercase().parse::<Span>();

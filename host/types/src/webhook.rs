@@ -2,7 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 use crate::Verdict;
 use crate::word::word_enum;
@@ -46,7 +46,8 @@ pub struct Delivery {
     /// The same on every attempt.
     pub event_id: String,
     pub event_type: EventKind,
-    pub payload: Value,
+    #[schemars(with = "serde_json::Value")]
+    pub payload: Box<RawValue>,
     pub error: String,
     pub attempts: u32,
     pub failed_at: String,

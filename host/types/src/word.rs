@@ -27,7 +27,8 @@ pub fn parse_verdict(text: &str) -> Result<Verdict, UnknownWord> {
 }
 
 pub fn case_blind_verdict<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Verdict, D::Error> {
-    parse_verdict(&String::deserialize(deserializer)?).map_err(serde::de::Error::custom)
+    parse_verdict(&Option::<String>::deserialize(deserializer)?.unwrap_or_default())
+        .map_err(serde::de::Error::custom)
 }
 
 macro_rules! word_enum {

@@ -4,6 +4,7 @@ mod files;
 mod patches;
 mod unlisted;
 
+use iaga_plugin_sdk::hosts::ADDRESS_KEYS;
 use iaga_plugin_sdk::{Action, ActionKind, EffectKind, Payload, Target, paths, traits};
 
 use crate::analysis::Analysis;
@@ -16,7 +17,6 @@ use crate::unknown::{admit, tidy};
 const COMMANDS: &[&str] = &["command", "cmd", "script", "commands", "command_line", "commandLine", "argv"];
 const FOLDERS: &[&str] =
     &["cwd", "workdir", "working_directory", "workingDirectory", "dir_path", "directory"];
-const ADDRESSES: &[&str] = &["url", "urls", "uri", "endpoint", "destination", "href"];
 const QUERIES: &[&str] = &["query", "sql", "statement", "statements"];
 const RECIPIENTS: &[&str] = &["to", "cc", "bcc", "recipient", "recipients"];
 const ATTACHMENTS: &[&str] = &["attachment", "attachments", "file", "files"];
@@ -31,10 +31,10 @@ impl Analysis<'_> {
             Some(ActionKind::Shell) => self.shell_tool(&tool, &action.tool),
             Some(ActionKind::FileRead) => self.reading_tool(&tool),
             Some(ActionKind::FileWrite) => self.writing_tool(&tool),
-            Some(ActionKind::Http) => self.web_tool(&tool, ADDRESSES, String::new()),
+            Some(ActionKind::Http) => self.web_tool(&tool, ADDRESS_KEYS, String::new()),
             Some(ActionKind::DbQuery) => self.query_tool(&tool),
             Some(ActionKind::Email) => self.web_tool(&tool, RECIPIENTS, String::new()),
-            _ => self.other_tool(&tool, &action.tool),
+            _ => self.other_tool(&tool, action),
         }
     }
 

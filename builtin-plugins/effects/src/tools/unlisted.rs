@@ -1,9 +1,10 @@
 //! An MCP tool, or another that is known only by the words in its name and by its arguments.
 
-use iaga_plugin_sdk::{EffectKind, traits};
+use iaga_plugin_sdk::hosts::ADDRESS_KEYS;
+use iaga_plugin_sdk::{Action, EffectKind, traits};
 
 use super::files::{PATCHES, PATHS};
-use super::{ADDRESSES, COMMANDS, QUERIES, RECIPIENTS, Tool, words_in};
+use super::{COMMANDS, QUERIES, RECIPIENTS, Tool, words_in};
 use crate::analysis::Analysis;
 use crate::code::Language;
 use crate::programs::is_among;
@@ -20,8 +21,8 @@ const CONTENTS: &[&str] = &["content", "contents", "file_text", "new_string", "e
 const MAX_ARGUMENTS: usize = 64;
 
 impl Analysis<'_> {
-    pub(super) fn other_tool(&mut self, tool: &Tool<'_>, name: &str) {
-        let addresses = address_keys(tool);
+    pub(super) fn other_tool(&mut self, tool: &Tool<'_>, action: &Action) {
+        let (name, addresses) = (action.tool.as_str(), address_keys(tool));
         let has_address = tool.has(addresses);
         let is_local = tool.has(PATHS) && !tool.has(ELSEWHERE) && !has_address;
         let code = tool.texts(&["code"]).pop().filter(|_| tool.is("exec|execute|run|eval|repl|python"));
@@ -45,9 +46,12 @@ impl Analysis<'_> {
         } else {
             let data = if tool.has(ELSEWHERE) { String::new() } else { self.path_arguments(tool) };
             if has_address {
-                self.web_tool(tool, addresses, data);
-            } else if name.starts_with("mcp") || name.starts_with("MCP") {
-                let changes = (tool.is(WRITING) || tool.is(CHANGING)).then_some(traits::CHANGES);
+                return self.web_tool(tool, addresses, data);
+            }
+            let changes = (tool.is(WRITING) || tool.is(CHANGING)).then_some(traits::CHANGES);
+            // Through a proxy, the name is bare. A mere read stays without effects, and so can be cached.
+            let is_proxied_change = action.protocol.as_deref() == Some("mcp") && changes.is_some();
+            if name.starts_with("mcp") || name.starts_with("MCP") || is_proxied_change {
                 self.note(&self.unknowns.spell(&admit(name.to_owned())), changes.as_slice());
             }
         }
@@ -83,7 +87,7 @@ impl Analysis<'_> {
 fn address_keys(tool: &Tool<'_>) -> &'static [&'static str] {
     match () {
         () if tool.is_about("*mail") && tool.is("send|forward|reply") && tool.has(RECIPIENTS) => RECIPIENTS,
-        () if tool.is("http|https|fetch|curl|requests") && !tool.has(&["url", "urls"]) => ADDRESSES,
+        () if tool.is("http|https|fetch|curl|requests") && !tool.has(&["url", "urls"]) => ADDRESS_KEYS,
         () => &["url", "urls"],
     }
 }

@@ -106,6 +106,10 @@ fn an_error_names_the_place() {
         (variant(json!({"weekdays": [0]})), "weekdays[0]: expected 1 (Monday)"),
         (json!({"providers": {"a": {"m": rate(1.0, 1.0), "M": rate(2.0, 2.0)}}}).to_string(), "listed twice"),
         (r#"{"aliases": {"new": "gone"}}"#.to_owned(), "aliases.new: no provider lists"),
+        (
+            r#"{"providers": {"a": {}, "a": {}}, "aliases": null}"#.to_owned(),
+            "providers: invalid entry: found duplicate",
+        ),
         (r#"{"provider": {}}"#.to_owned(), "unknown field `provider`"),
         ("{\n\"providers\": {,\n}".to_owned(), "line 2 column"),
         ("{} {}".to_owned(), "trailing characters"),

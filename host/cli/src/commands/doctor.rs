@@ -1,6 +1,6 @@
 //! `iaga doctor`. It makes no key and no ledger.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use iaga_gate::{Door, Models, PluginSet, Setup};
 use iaga_hook::Agent;
 use iaga_hook::install::Settings;
@@ -14,12 +14,12 @@ const CHECKED_RECEIPTS: u64 = 1000;
 
 type Check = fn(&Setup) -> Result<String>;
 
-const CHECKS: [(&str, Check, &str); 5] = [
+const CHECKS: [(&str, Check, &str); 6] = [
     ("key", key, "restore it from a backup with mode 600, or point IAGA_SENTINEL_SIGNER_KEY_PATH at it"),
     (
         "database",
         database,
-        "check DATABASE_URL and the folder's permissions. If it has diverged, keep it as evidence and run `iaga audit verify`",
+        "check DATABASE_URL and the folder's permissions. If it has diverged, keep a copy as evidence and run `iaga audit verify`",
     ),
     ("models", models, "correct or remove the model, in IAGA_SENTINEL_REASONING_MODELS or the config"),
     (
@@ -27,6 +27,7 @@ const CHECKS: [(&str, Check, &str); 5] = [
         plugins,
         "correct what is named. `iaga plugins verify FILE` shows a plugin's checks, and `iaga plugins remove NAME` removes it",
     ),
+    ("cache", cache, "point IAGA_SENTINEL_CACHE_DIR at a folder that lasts and can be written"),
     ("hooks", hooks, "mend the settings file that is named, then run `iaga hooks install`"),
 ];
 
@@ -55,6 +56,14 @@ fn key(setup: &Setup) -> Result<String> {
         return Ok(format!("none yet. The first verdict makes {}", path.display()));
     }
     let signer = Signer::load(path)?;
+    if let Ok(Some(ledger)) = setup.existing_ledger()
+        && let Ok(Some(other)) = ledger.stray_key(signer.public())
+    {
+        bail!(
+            "{other} has signed here too: with that key in place, run `iaga keys rotate --to {}`",
+            path.display()
+        );
+    }
     ensure!(!setup.is_key_exposed(), "other users can open {}", path.display());
     Ok(signer.public().id().to_owned())
 }
@@ -64,7 +73,7 @@ fn database(setup: &Setup) -> Result<String> {
     let Some(ledger) = setup.existing_ledger()? else {
         return Ok(format!("none yet. The first verdict makes {location}"));
     };
-    ledger.note(|change| change.set_cursor("doctor", 0))?;
+    ledger.probe()?;
     if let Ok(signer) = Signer::load(&setup.environment.signer_key) {
         ledger
             .audit(&signer, Some(CHECKED_RECEIPTS), None)?
@@ -84,6 +93,11 @@ fn plugins(setup: &Setup) -> Result<String> {
         "{} loaded, with their config and policy",
         PluginSet::load(setup)?.listing(setup).loaded_count
     ))
+}
+
+fn cache(setup: &Setup) -> Result<String> {
+    setup.check_cache()?;
+    Ok(setup.environment.cache_folder.display().to_string())
 }
 
 fn hooks(_: &Setup) -> Result<String> {

@@ -48,7 +48,9 @@ pub fn run(command: Command, context: &Context) -> Outcome {
         Command::Uninstall(Place { agents, project }) => remove(&settings(or_all(agents), project)?),
         Command::Status { agents } => status(&or_all(agents)),
         Command::Warm => {
-            PluginSet::load(&context.setup(Door::Hook, Rules::default())?)?.warm()?;
+            let setup = context.setup(Door::Hook, Rules::default())?;
+            setup.check_cache()?;
+            PluginSet::load(&setup)?.warm()?;
             DONE
         }
     }
@@ -57,6 +59,8 @@ pub fn run(command: Command, context: &Context) -> Outcome {
 fn add(Place { agents, project }: Place, rules: Rules, context: &Context) -> Outcome {
     // A hook that cannot work would refuse every call, so it is tried first.
     let gate = Gate::open(context.setup(Door::Hook, rules)?)?;
+    gate.ledger.probe()?;
+    gate.setup.check_cache()?;
     gate.judge().plugins.warm()?;
     for file in settings(if agents.is_empty() { install::agents_in_use() } else { agents }, project)? {
         let changed = file.install(&install::command(file.agent, &gate.setup)?)?;

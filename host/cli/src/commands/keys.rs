@@ -50,6 +50,9 @@ pub fn run(Command::Rotate { to }: &Command, context: &Context) -> Outcome {
 }
 
 pub fn show_public(context: &Context) -> Outcome {
-    say!("{}", context.plain()?.signer()?.public());
+    let setup = context.plain()?;
+    let has_key = setup.environment.signer_key.exists();
+    let signer = if has_key { setup.signer()? } else { super::evidence::open(context)?.1 };
+    say!("{}", signer.public());
     DONE
 }

@@ -86,7 +86,7 @@ pub fn table(indent: &str, overrides: &[Override]) {
 
 fn list(ledger: &Ledger) -> Outcome {
     let mut overrides = ledger.rules()?.overrides;
-    overrides.retain(|lift| lift.is_active(Timestamp::now()));
+    overrides.retain(|lift| !lift.is_over(Timestamp::now()));
     if overrides.is_empty() {
         say!("No override is in force.");
     } else {

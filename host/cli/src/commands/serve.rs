@@ -26,10 +26,11 @@ pub struct Arguments {
 pub fn run(arguments: Arguments, context: &Context) -> Outcome {
     let settings = ServerSettings::read(arguments.port).code(BAD_SETTINGS)?;
     let setup = context.setup(Door::Server, arguments.rules).code(BAD_SETTINGS)?;
-    let gate = Gate::open(setup).map_err(|error| {
+    let gate = crate::memory::sparingly(|| Gate::open(setup)).map_err(|error| {
         let is_database = matches!(error, GateError::Ledger(_) | GateError::Environment(_));
         Failure::from(error).with_code(if is_database { 1 } else { BAD_SETTINGS })
     })?;
+    gate.ledger.probe().context("the ledger takes no writes")?;
     let address = format!("{}:{}", settings.host, settings.port);
     let server = Server::bind(settings.clone()).with_context(|| format!("cannot listen on {address}"))?;
     store_configs(&gate)?;

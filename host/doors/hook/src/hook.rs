@@ -63,10 +63,8 @@ fn watch_deadline(reply: Arc<Reply>) -> Result<(), Failure> {
         thread::sleep(deadline);
         reply.give(|| {
             compile_detached();
-            Err(format!(
-                "it missed its deadline of {deadline:?}. A first run compiles plugins, so try once more"
-            )
-            .into())
+            let advice = "A first run compiles plugins, so try once more, and then run `iaga doctor`";
+            Err(format!("it missed its deadline of {deadline:?}. {advice}").into())
         })
     })?;
     Ok(())

@@ -117,7 +117,13 @@ pub fn command(agent: Agent, setup: &Setup) -> io::Result<String> {
     }
     words.push(format!("{} hook {agent}", quoted(&env::current_exe()?)?));
     // A project often sets DATABASE_URL for its own database.
-    words.push(match setup.environment.ledger().map_err(io::Error::other)? {
+    let ledger = setup.environment.ledger().map_err(io::Error::other)?;
+    if ledger.holds_password() {
+        return Err(io::Error::other(
+            "the agent's settings would show the database's password: use PGPASSWORD, or a server with IAGA_BASE_URL",
+        ));
+    }
+    words.push(match ledger {
         Location::Sqlite(path) => format!("--db {}", quoted(&path)?),
         Location::Postgres(url) => format!("--db {}", shlex::try_quote(&url).map_err(io::Error::other)?),
     });

@@ -19,8 +19,9 @@ pub fn base_url() -> Option<String> {
 
 /// Any answer but a verdict is a failure. The hook's own deadline bounds the wait.
 pub fn ask(base_url: &str, request: &Request) -> Result<Ruling, Failure> {
-    let client: ureq::Agent =
-        ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).build().into();
+    // The agent's proxy would see the key and the payload, and could answer for the server.
+    let config = ureq::Agent::config_builder().http_status_as_error(false).max_redirects(0).proxy(None);
+    let client: ureq::Agent = config.build().into();
     let (route, body) = match &request.result {
         None => ("inspect", json!(request)),
         Some(result) => ("response/scan", scan_body(request, result)),

@@ -86,7 +86,7 @@ impl Proxy {
     /// Returns the decision if it is a refusal. Anything else has been dealt with.
     fn judge(&self, Pending { id, line, action, is_one_step }: &Pending) -> Option<Decision> {
         let definition = self.definitions.of(&self.gate, &action.tool_name);
-        let is_cacheable = !is_one_step && definition.only_reads(action.kind);
+        let is_cacheable = !is_one_step && definition.only_reads(&action.tool_name);
         let cached = is_cacheable.then(|| self.cache.lock().get(action)).flatten();
         let request = Request {
             notes: Notes {

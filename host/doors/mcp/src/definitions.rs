@@ -37,11 +37,11 @@ impl Pin {
     }
 
     /// Whether the same call should give the same answer, and change nothing.
-    pub fn only_reads(&self, kind: ActionType) -> bool {
+    pub fn only_reads(&self, tool: &str) -> bool {
         match self.read_only {
-            Some(true) => self.open_world.map_or(kind == ActionType::FileRead, |is_open| !is_open),
+            Some(true) => self.open_world.map_or(is_named_as_a_read(tool), |is_open| !is_open),
             Some(false) => false,
-            None => kind == ActionType::FileRead && self.open_world != Some(true),
+            None => is_named_as_a_read(tool) && self.open_world != Some(true),
         }
     }
 }
@@ -59,24 +59,29 @@ impl Definitions {
 
     /// A person has approved a call of the tool as it is now.
     pub fn accept(&self, gate: &Gate, tool: &str, pin: Pin) {
-        if pin.needs_review() && pin.id == self.id(tool) && self.of(gate, tool) == pin {
-            store(gate, &[Pin { accepted: pin.seen.clone(), ..pin }]);
+        if pin.needs_review()
+            && pin.id == self.id(tool)
+            && self.of(gate, tool) == pin
+            && let Err(error) = store(gate, &[Pin { accepted: pin.seen.clone(), ..pin }])
+        {
+            tracing::error!("the tool {tool:?} will need another review: {error}");
         }
     }
 
     /// Pins a page of `tools/list`. If a plugin blocks some tools, returns the page without them.
-    pub fn take_in(&self, proxy: &Proxy, page: &str) -> Option<String> {
-        let mut page: BTreeMap<String, Box<RawValue>> = serde_json::from_str(page).ok()?;
-        let tools: Vec<Box<RawValue>> = serde_json::from_str(page.get("tools")?.get()).ok()?;
+    pub fn take_in(&self, proxy: &Proxy, page: &str) -> anyhow::Result<Option<String>> {
+        let mut page: BTreeMap<String, Box<RawValue>> = serde_json::from_str(page)?;
+        let tools: Vec<Box<RawValue>> =
+            serde_json::from_str(page.get("tools").map_or("[]", |list| list.get()))?;
         let mut pins = Vec::new();
         let kept: Vec<_> =
             tools.iter().filter(|tool| self.admits(proxy, tool, &mut pins) == Some(true)).collect();
-        store(&proxy.gate, &pins);
+        store(&proxy.gate, &pins)?;
         if kept.len() == tools.len() {
-            return None;
+            return Ok(None);
         }
-        page.insert("tools".to_owned(), to_raw_value(&kept).ok()?);
-        serde_json::to_string(&page).ok()
+        page.insert("tools".to_owned(), to_raw_value(&kept)?);
+        Ok(Some(serde_json::to_string(&page)?))
     }
 
     fn admits(&self, proxy: &Proxy, tool: &RawValue, changed: &mut Vec<Pin>) -> Option<bool> {
@@ -123,11 +128,37 @@ impl Definitions {
     }
 }
 
-/// A ledger that cannot be written blocks every call anyway.
-fn store(gate: &Gate, pins: &[Pin]) {
-    if !pins.is_empty()
-        && let Err(error) = gate.ledger.note(|change| pins.iter().try_for_each(|pin| change.put(pin)))
-    {
-        tracing::error!("tool definitions could not be pinned: {error}");
+fn store(gate: &Gate, pins: &[Pin]) -> iaga_ledger::Result<()> {
+    if pins.is_empty() {
+        return Ok(());
+    }
+    gate.ledger.note(|change| pins.iter().try_for_each(|pin| change.put(pin)))
+}
+
+/// By its verb. The action's type will not do, since that makes a read of `create_thread`.
+fn is_named_as_a_read(tool: &str) -> bool {
+    let mut words = String::new();
+    for letter in tool.replace("__", ".").rsplit(['.', '/']).next().unwrap_or(tool).chars() {
+        words.extend(letter.is_ascii_uppercase().then_some('_'));
+        words.push(letter.to_ascii_lowercase());
+    }
+    let mut words = words.split(['_', '-']).filter(|word| !word.is_empty());
+    matches!(words.next(), Some("read" | "get" | "list" | "search"))
+        && words.all(|word| !matches!(word, "and" | "or" | "replace"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Pin;
+
+    #[test]
+    fn without_hints_only_a_reading_verb_is_cached() {
+        for tool in ["read_file", "filesystem.read", "getIssue", "List-Files", "github__search_code"] {
+            assert!(Pin::default().only_reads(tool), "{tool}");
+        }
+        for tool in ["create_thread", "set_budget", "add_to_list", "get_or_create", "search_replace", "ready"]
+        {
+            assert!(!Pin::default().only_reads(tool), "{tool}");
+        }
     }
 }

@@ -25,6 +25,8 @@ use crate::message::{self, INTERNAL_ERROR, INVALID_REQUEST, Message, PARSE_ERROR
 
 /// Some servers log to stdout and still answer, so rubbish fails only what is unanswered after this.
 const AFTER_RUBBISH: Duration = Duration::from_secs(3);
+/// Rubbish fails none of these. A launcher may print a line, and then take long to start the server.
+const SLOW: [&str; 3] = ["initialize", "server/discover", "subscriptions/listen"];
 /// For the answers that are under way when the client closes its end.
 const AFTER_CLOSING: Duration = Duration::from_secs(5);
 const TICK: Duration = Duration::from_millis(100);
@@ -249,9 +251,10 @@ impl Proxy {
 
     fn doubt(self: &Arc<Self>, cause: &'static str) {
         tracing::warn!("{cause}");
-        let waits = |asked: &Asked| {
-            !matches!(asked, Asked::Held)
-                && !matches!(asked, Asked::Method(method) if method == "subscriptions/listen")
+        let waits = |asked: &Asked| match asked {
+            Asked::Held => false,
+            Asked::Call(_) => true,
+            Asked::Method(method) => !SLOW.contains(&method.as_str()),
         };
         let unanswered: Vec<_> =
             self.asked.lock().iter().filter(|(_, asked)| waits(asked)).map(|(id, _)| id.clone()).collect();

@@ -33,7 +33,13 @@ impl Proxy {
                 self.screen(id, request, key, json, true)
             }
             Asked::Method(method) if method == "tools/list" && key == "result" => {
-                self.definitions.take_in(self, json).map(|listed| message::answer(id, key, &listed))
+                match self.definitions.take_in(self, json) {
+                    Ok(listed) => listed.map(|listed| message::answer(id, key, &listed)),
+                    Err(error) => {
+                        let message = format!("iaga could not pin the server's tools: {error}");
+                        Some(message::error(id, INTERNAL_ERROR, &message))
+                    }
+                }
             }
             Asked::Method(method) if CONTENT.contains(&method.as_str()) => {
                 let action =

@@ -1,10 +1,12 @@
 //! The variables that a child inherits.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 
 use anyhow::{Result, ensure};
 use iaga_config::{is_on, read_toml, variable};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use wildmatch::WildMatch;
 
 const INHERITED: &str =
@@ -20,6 +22,8 @@ const DENIED: &str = "AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN 
 #[derive(Deserialize)]
 struct Denylist {
     deny: Vec<String>,
+    #[serde(flatten)]
+    unread: BTreeMap<String, IgnoredAny>,
 }
 
 pub fn scrubbed(passed: &[String]) -> Result<Vec<(String, OsString)>> {
@@ -27,7 +31,7 @@ pub fn scrubbed(passed: &[String]) -> Result<Vec<(String, OsString)>> {
     let is_denied = |name: &str| {
         DENIED
             .split(' ')
-            .chain(more.iter().map(|one| one.trim()))
+            .chain(more.iter().flat_map(|names| names.split([',', ';', ' '])))
             .any(|denied| WildMatch::new_case_insensitive(denied).matches(name))
     };
     for name in passed {
@@ -43,14 +47,19 @@ pub fn scrubbed(passed: &[String]) -> Result<Vec<(String, OsString)>> {
         .collect())
 }
 
+/// What can be read of a faulty file still holds.
 fn denylist() -> Result<Vec<String>> {
-    match variable("IAGA_SENTINEL_ENV_DENYLIST").map(|file| read_toml(file.as_ref())) {
-        None => Ok(Vec::new()),
-        Some(Ok(Denylist { deny })) => Ok(deny),
-        Some(Err(error)) if is_on("IAGA_SENTINEL_ENV_DENYLIST_STRICT") => Err(error.into()),
-        Some(Err(error)) => {
-            tracing::warn!("warning: only the built-in denylist holds: {error}");
-            Ok(Vec::new())
+    let Some(file) = variable("IAGA_SENTINEL_ENV_DENYLIST") else { return Ok(Vec::new()) };
+    let (deny, problem) = match read_toml(file.as_ref()) {
+        Ok(Denylist { deny, unread }) => {
+            let stray = |key| format!("{file}: {key:?} is not read: put every name in the one list `deny`");
+            (deny, unread.into_keys().next().map(stray))
         }
+        Err(error) => (Vec::new(), Some(format!("{error}"))),
+    };
+    if let Some(problem) = problem {
+        ensure!(!is_on("IAGA_SENTINEL_ENV_DENYLIST_STRICT"), problem);
+        tracing::warn!("warning: the denylist does not hold in full: {problem}");
     }
+    Ok(deny)
 }

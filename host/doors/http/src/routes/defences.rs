@@ -123,9 +123,7 @@ async fn secret_kinds(State(app): Shared) -> Result<Json<Vec<SecretKind>>> {
 }
 
 async fn indicators(State(app): Shared, Query(Limit { limit }): Query<Limit>) -> Json<Vec<Indicator>> {
-    Json(
-        app.gate.judge().indicators().into_iter().take(limit.unwrap_or(u32::MAX) as usize).cloned().collect(),
-    )
+    Json(app.gate.judge().indicators().iter().take(limit.unwrap_or(u32::MAX) as usize).cloned().collect())
 }
 
 async fn add_indicator(app: Shared, Body(indicator): Body<Indicator>) -> Result<Created<Indicator>> {
@@ -140,13 +138,11 @@ async fn import(
 }
 
 async fn remove_indicator(State(app): Shared, Id(id): Id) -> Result<NoContent> {
-    if app.gate.judge().rulebook.stored.indicators.iter().all(|stored| stored.id != id) {
-        return Err(ApiError::not_found(
-            "indicator_not_found",
-            "no stored indicator has that id. One from the feed's file is removed there",
-        ));
-    }
-    app.remove::<Indicator>(id).await
+    let was_stored = app.blocking(move |gate| Ok(feed::remove(gate, &id)?)).await?;
+    was_stored.then_some(NoContent).ok_or_else(|| {
+        let message = "no stored indicator has that id. One from the feed's file is removed there";
+        ApiError::not_found("indicator_not_found", message)
+    })
 }
 
 async fn feed_stats(State(app): Shared) -> Json<FeedStats> {

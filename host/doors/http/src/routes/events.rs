@@ -36,7 +36,7 @@ async fn feed(State(app): Shared, caller: Caller, headers: HeaderMap) -> Result<
         stream::try_unfold(start, move |position| next_page(Arc::clone(&app), caller.clone(), position));
     let frame = |Event { position, kind, body, .. }| {
         Ok::<_, std::io::Error>(
-            sse::Event::default().id(position.to_string()).event(kind.as_str()).data(body.to_string()),
+            sse::Event::default().id(position.to_string()).event(kind.as_str()).data(body),
         )
     };
     let frames = pages.map_ok(move |page| stream::iter(page.into_iter().map(frame))).try_flatten();

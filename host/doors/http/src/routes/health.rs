@@ -49,9 +49,9 @@ async fn live(State(app): Shared) -> Json<Health> {
 async fn ready(State(app): Shared) -> Result<Json<Health>> {
     let unready = |message| ApiError::new(StatusCode::SERVICE_UNAVAILABLE, "unready", message);
     let judge = app
-        .blocking(|gate| Ok(gate.catch_up()?))
+        .blocking(|gate| Ok(gate.check_ledger().and_then(|()| gate.catch_up())?))
         .await
-        .map_err(|_| unready("the database does not answer"))?;
+        .map_err(|_| unready("the database does not answer, or takes no receipts"))?;
     judge
         .outdated
         .as_ref()
