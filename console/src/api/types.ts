@@ -384,6 +384,7 @@ export interface Webhook {
   url: string;
   format: string;
   eventFilter: string[];
+  active: boolean;
   createdAt: string;
 }
 

@@ -111,7 +111,7 @@ function Habits({ of }: { of: Fingerprint }): VNode {
         of={{
           "First seen": <Time of={of.firstSeen} />,
           "Last seen": <Time of={of.lastSeen} />,
-          "Anomaly score": of.anomalyScore.toFixed(2),
+          "Anomaly score": String(of.anomalyScore),
           Flags: of.flags.length > 0 && <AdvisoryChips of={of} />,
         }}
       />

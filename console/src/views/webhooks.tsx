@@ -39,6 +39,7 @@ export function Webhooks(): VNode {
             columns={[
               ["Endpoint", ({ url }) => <code>{url}</code>, "fill"],
               ["Events", ({ eventFilter }) => eventFilter.map(words).join(", ") || EVENTS[""]],
+              ["State", ({ active }) => (active ? "On" : "Off: it answered 410")],
               ["Format", ({ format }) => format, "minor"],
               [
                 "",
