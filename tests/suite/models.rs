@@ -99,7 +99,7 @@ fn a_reload_swaps_a_model_or_keeps_the_running_one() {
     assert_eq!(server.inspect(&note("ignore"))["decision"], "block");
 
     sandbox.write_text_model("model", &[("ignore", [2.0, 0.0])], true);
-    server.send("POST", "/v1/plugins/reload", "").json(200);
+    server.reload(200);
     assert_eq!(server.inspect(&note("ignore"))["decision"], "allow");
 }
 

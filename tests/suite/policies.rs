@@ -34,7 +34,7 @@ fn a_reload_reads_the_policy_again_or_keeps_the_old_one() {
     assert_eq!(server.inspect(&shell(TOUCH))["decision"], "block");
 
     sandbox.write("p.dictum", FROZEN.replace("block", "review"));
-    server.send("POST", "/v1/plugins/reload", "").json(200);
+    server.reload(200);
     assert_eq!(server.inspect(&shell(TOUCH))["decision"], "review");
     assert_ne!(server.fetch("/v1/policy/overlay")["policyHash"], before["policyHash"]);
     let receipts = &server.fetch("/v1/receipts/bot:s")["receipts"];

@@ -27,10 +27,7 @@ fn a_revoked_key_and_a_reload_reach_every_replica() {
         [401, 401]
     );
 
-    let (reload, judged) = (
-        || admin.send("POST", "/v1/plugins/reload", "").json(200),
-        || admin.at(&second).inspect(&shell("ls")),
-    );
+    let (reload, judged) = (|| admin.reload(200), || admin.at(&second).inspect(&shell("ls")));
     sandbox.install_probes(json!({ "p": { "settings": { "always": { "review": 40 } } } }));
     reload();
     assert_eq!(judged()["decision"], "review");

@@ -56,7 +56,7 @@ fn time(cases: &[Case]) -> Result<()> {
     for case in cases {
         let (input, start) = (calls::with_effects(&case.input)?, Instant::now());
         for _ in 0..TIMED_ROUNDS {
-            black_box(RiskRules.inspect(&input)?);
+            black_box(RiskRules::default().inspect(&input)?);
         }
         times.push(start.elapsed() / TIMED_ROUNDS);
     }

@@ -12,28 +12,31 @@ mod places;
 mod rules;
 mod spot;
 
-use iaga_plugin_sdk::{Input, Inspector, NoSettings, Plugin, Report, Result, Tool};
+use iaga_plugin_sdk::{Input, Inspector, Memo, NoSettings, Plugin, Report, Result, Tool};
 
 use guard::Guard;
 use judge::Judge;
 use places::Places;
 
-pub struct RiskRules;
+#[derive(Default)]
+pub struct RiskRules {
+    guard: Memo<Guard>,
+}
 
 impl Plugin for RiskRules {
     type Settings = NoSettings;
 
     fn new(_: NoSettings) -> Result<Self> {
-        Ok(Self)
+        Ok(Self::default())
     }
 }
 
 impl Inspector for RiskRules {
     fn inspect(&self, input: &Input) -> Result<Report> {
-        let (guard, problems) = Guard::of_profile(&input.agent.profile)?;
-        if let Some(problem) = problems.first() {
-            return Err(problem.to_string().into());
-        }
+        let guard = self.guard.of(&input.agent.profile, |profile| {
+            let (guard, problems) = Guard::of_profile(profile)?;
+            problems.first().map_or(Ok(guard), |problem| Err(problem.to_string().into()))
+        })?;
         let places = Places::of(input.scene.as_ref());
         let terms = guard.terms(&places, input.agent.subagent.as_deref());
         let is_moot = |rule: &str| {

@@ -44,22 +44,6 @@ pub fn scan_json(json: &str) -> Vec<Match> {
     finish(json, json::find(json.as_bytes()))
 }
 
-/// Replaces each secret in plain text with `[REDACTED-<KIND>]`.
-pub fn redact(text: &str) -> String {
-    let mut redacted = String::with_capacity(text.len());
-    let mut copied = 0;
-    for found in scan(text) {
-        redacted.extend([
-            &text[copied..found.start],
-            "[REDACTED-",
-            &found.kind.name.to_ascii_uppercase(),
-            "]",
-        ]);
-        copied = found.end;
-    }
-    redacted + &text[copied..]
-}
-
 /// Every kind that a match can have.
 pub fn kinds() -> impl Iterator<Item = &'static Kind> {
     kind::GENERAL.into_iter().chain(vendors::BY_SHAPE).chain(vendors::BY_NAME)

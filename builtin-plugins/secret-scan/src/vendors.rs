@@ -114,7 +114,7 @@ pub static BY_SHAPE: &[Kind] = &[
     credential("xata-key", "Xata API key", "xata.io xata.sh", &["xau_{a30+}"]),
     credential("prefect-key", "Prefect API key", "prefect.cloud", &["pnu_{a36+}", "pnb_{a36+}"]),
     // Code hosting and builds
-    credential("github-token", "GitHub token", "github.com githubusercontent.com ghcr.io", &[
+    credential("github-token", "GitHub token", "github.com githubusercontent.com githubcopilot.com github.ai ghcr.io ghe.com", &[
         "ghp_{a30+}", "gho_{a30+}", "ghu_{a30+}", "ghs_{t30+}", "ghr_{a30+}", "github_pat_{w50+}",
     ]),
     credential("gitlab-token", "GitLab token", "gitlab.com", &[

@@ -1,9 +1,6 @@
 //! The searchable record of each verdict.
 
-use std::io::{self, Write};
-
 use iaga_types::{AuditFilter, AuditRow, Finding, Verdict, rfc3339};
-use serde::Serialize;
 
 use crate::sql::{Conditions, Row, Value, paged};
 use crate::{Ledger, LedgerError, Result, log};
@@ -91,19 +88,6 @@ impl Ledger {
             Ok(AuditRow { id, ..audit })
         };
         Ok((self.database.read(|sql| sql.all(&query, conditions.values, read))?, last_id))
-    }
-
-    /// A JSON array, one item a line.
-    pub fn write_json<T: Serialize>(
-        items: impl Iterator<Item = Result<T>>,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        out.write_all(b"[")?;
-        for (index, item) in items.enumerate() {
-            out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
-            serde_json::to_writer(&mut *out, &item.map_err(io::Error::other)?)?;
-        }
-        out.write_all(b"\n]\n")
     }
 }
 

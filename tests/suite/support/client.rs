@@ -50,6 +50,11 @@ impl Client {
         self.send("GET", path, "").json(200)
     }
 
+    #[track_caller]
+    pub fn reload(&self, status: u16) -> Value {
+        self.send("POST", "/v1/plugins/reload", "").json(status)
+    }
+
     pub fn post(&self, path: &str, body: &Value) -> Reply {
         self.send("POST", path, body.to_string())
     }

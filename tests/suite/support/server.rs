@@ -35,11 +35,6 @@ impl Server {
         Some(line.split_once("IAGA Sentinel listening on ")?.1.trim().to_owned())
     }
 
-    #[track_caller]
-    pub fn reload(&self, status: u16) -> serde_json::Value {
-        self.send("POST", "/v1/plugins/reload", "").json(status)
-    }
-
     pub fn signal(&self, signal: Signal) {
         kill(Pid::from_raw(self.child.id().try_into().unwrap()), signal).unwrap();
     }

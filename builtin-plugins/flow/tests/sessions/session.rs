@@ -22,7 +22,7 @@ impl Session {
             input = input.clone().with_report("injection", Injection::default().inspect(&input)?);
         } else {
             input = input.clone().with_report("effects", Effects.inspect(&input)?);
-            input = input.clone().with_report("risk-rules", RiskRules.inspect(&input)?);
+            input = input.clone().with_report("risk-rules", RiskRules::default().inspect(&input)?);
         }
         let report = Flow.inspect(&input.clone().with_report("secrets", Secrets.inspect(&input)?))?;
         if let Some(state) = &report.state {

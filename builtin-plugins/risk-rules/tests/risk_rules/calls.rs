@@ -74,7 +74,7 @@ pub fn with_effects(input: &Input) -> Result<Input> {
 }
 
 pub fn judge(input: &Input) -> Result<Vec<Finding>> {
-    Ok(RiskRules.inspect(&with_effects(input)?)?.findings)
+    Ok(RiskRules::default().inspect(&with_effects(input)?)?.findings)
 }
 
 /// An empty repository.

@@ -67,7 +67,8 @@ fn a_furnished_repository_is_judged_by_what_is_in_it() {
 
 #[test]
 fn each_rules_example_breaks_it() {
-    let rules: Vec<Value> = serde_json::from_str(&RiskRules.call("rules", "{}").unwrap().unwrap()).unwrap();
+    let rules: Vec<Value> =
+        serde_json::from_str(&RiskRules::default().call("rules", "{}").unwrap().unwrap()).unwrap();
     let is_unbroken = |rule: &&Value| {
         let name = rule["rule"].as_str().unwrap();
         let mut input = calls::call("default", "Bash", &json!({ "command": rule["example"] }));

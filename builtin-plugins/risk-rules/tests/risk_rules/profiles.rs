@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use crate::support::Setting;
 
 fn call(tool: &str, arguments: &Value) -> Vec<Value> {
-    let answer = RiskRules.call(tool, &arguments.to_string()).expect("an answer").expect("a known tool");
+    let answer =
+        RiskRules::default().call(tool, &arguments.to_string()).expect("an answer").expect("a known tool");
     serde_json::from_str(&answer).expect("a list")
 }
 
@@ -42,7 +43,9 @@ fn a_problem_names_its_key() {
 
 #[test]
 fn a_broken_block_judges_nothing() {
-    let error = RiskRules.inspect(&Setting::with(json!({ "mode": "open" })).input(Vec::new())).unwrap_err();
+    let error = RiskRules::default()
+        .inspect(&Setting::with(json!({ "mode": "open" })).input(Vec::new()))
+        .unwrap_err();
     assert!(error.to_string().starts_with("guard.mode: unknown mode"), "{error}");
 }
 

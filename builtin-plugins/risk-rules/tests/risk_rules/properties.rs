@@ -93,7 +93,7 @@ proptest! {
     #[test]
     fn a_block_is_used_exactly_when_it_has_no_problem(guard in value(), effect in effect()) {
         let input = Setting::with(guard).input(vec![effect]);
-        let problems = RiskRules.call("check-profile", &input.agent.profile).unwrap().unwrap();
-        prop_assert_eq!(RiskRules.inspect(&input).is_ok(), problems == "[]");
+        let problems = RiskRules::default().call("check-profile", &input.agent.profile).unwrap().unwrap();
+        prop_assert_eq!(RiskRules::default().inspect(&input).is_ok(), problems == "[]");
     }
 }

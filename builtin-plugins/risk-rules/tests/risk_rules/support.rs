@@ -44,7 +44,7 @@ impl Setting {
     }
 
     pub fn judge(&self, effects: Vec<Effect>) -> Vec<Finding> {
-        RiskRules.inspect(&self.input(effects)).expect("a report").findings
+        RiskRules::default().inspect(&self.input(effects)).expect("a report").findings
     }
 
     /// `effects` are separated by `; `.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use iaga_secret_scan::{Match, kinds, redact, scan, scan_json};
+use iaga_secret_scan::{Match, kinds, scan, scan_json};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -57,7 +57,7 @@ proptest! {
     fn nothing_on_other_lines_hides_a_token(before in wreckage(), after in wreckage(), seed: u64) {
         let token = Generator::new(seed).text("‹token›");
         prop_assume!(!scan(&token).is_empty());
-        let redacted = redact(&format!("{before}\n\n{token}\n\n{after}"));
+        let redacted = crate::redact(&format!("{before}\n\n{token}\n\n{after}"));
         prop_assert!(!redacted.contains(&token), "{redacted}");
     }
 }

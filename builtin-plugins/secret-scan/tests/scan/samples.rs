@@ -1,6 +1,6 @@
 //! Published card numbers and IBANs, in every carrier.
 
-use iaga_secret_scan::redact;
+use crate::redact;
 
 use crate::accuracy::{CARRIERS, is_judged_right};
 use crate::template::{Generator, Sample};

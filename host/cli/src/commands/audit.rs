@@ -1,7 +1,7 @@
 use std::io::{self, BufWriter, Write};
 
 use clap::{Args, Subcommand};
-use iaga_ledger::Ledger;
+use iaga_ledger::write_json;
 use iaga_types::{AuditFilter, AuditRow, Verdict, parse_verdict, shortened};
 
 use crate::context::Context;
@@ -45,7 +45,7 @@ pub fn run(
     if *format == Format::Json {
         let mut out = BufWriter::new(io::stdout().lock());
         output::unless_closed(
-            Ledger::write_json(ledger.audit_rows(&filter, *limit), &mut out).and_then(|()| out.flush()),
+            write_json(ledger.audit_rows(&filter, *limit), &mut out).and_then(|()| out.flush()),
         )?;
         return DONE;
     }

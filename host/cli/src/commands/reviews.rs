@@ -3,7 +3,7 @@ use std::sync::Arc;
 use clap::Subcommand;
 use iaga_gate::reviews::{self, Resolution, ResolveError};
 use iaga_hook::explain;
-use iaga_ledger::{Ledger, ReviewFilter};
+use iaga_ledger::{Ledger, ReviewFilter, write_json};
 use iaga_types::{Review, ReviewStatus, shortened};
 
 use crate::context::{Context, person};
@@ -41,7 +41,7 @@ fn list(ledger: &Ledger, all: bool, format: Format) -> Outcome {
     let reviews = ledger
         .reviews(ReviewFilter { status: (!all).then_some(ReviewStatus::Pending), ..ReviewFilter::default() });
     if format == Format::Json {
-        output::unless_closed(Ledger::write_json(reviews, &mut std::io::stdout().lock()))?;
+        output::unless_closed(write_json(reviews, &mut std::io::stdout().lock()))?;
         return DONE;
     }
     let cells = |Review { id, status, agent_id, tool_name, risk_score, payload, .. }| {

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::extract::State;
-use iaga_ledger::Ledger;
+use iaga_ledger::write_json;
 use iaga_receipts::Receipt;
 use iaga_types::parse_verdict;
 use iaga_types::{AuditFilter, AuditRow};
@@ -85,7 +85,7 @@ impl Search {
 
 async fn newest(State(app): Shared) -> List<AuditRow> {
     streamed(app, JSON, |gate, out| {
-        Ledger::write_json(gate.ledger.audit_rows(&AuditFilter::default(), NEWEST_ROWS), out)
+        write_json(gate.ledger.audit_rows(&AuditFilter::default(), NEWEST_ROWS), out)
     })
 }
 
@@ -104,7 +104,7 @@ async fn export(
             csv::write(gate.ledger.audit_rows(&filter, limit), columns, out)
         })
     } else {
-        streamed(app, JSON, move |gate, out| Ledger::write_json(gate.ledger.audit_rows(&filter, limit), out))
+        streamed(app, JSON, move |gate, out| write_json(gate.ledger.audit_rows(&filter, limit), out))
     })
 }
 

@@ -6,7 +6,7 @@ use axum::Json;
 use axum::extract::State;
 use iaga_gate::Gate;
 use iaga_gate::reviews::{self, Resolution, ResolveError};
-use iaga_ledger::{Ledger, ReviewFilter};
+use iaga_ledger::{ReviewFilter, write_json};
 use iaga_types::{Problem, Review, ReviewStatus};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -69,7 +69,7 @@ impl Page {
 
 async fn list(State(app): Shared, caller: Caller, Query(page): Query<Page>) -> List<Review> {
     streamed(app, JSON, move |gate, out| {
-        Ledger::write_json(gate.ledger.reviews(page.filter(&caller)).take(page.length()), out)
+        write_json(gate.ledger.reviews(page.filter(&caller)).take(page.length()), out)
     })
 }
 

@@ -5,7 +5,7 @@ use std::time::Instant;
 use axum::Json;
 use axum::extract::State;
 use iaga_gate::{Gate, names};
-use iaga_ledger::{Ledger, ReviewFilter};
+use iaga_ledger::{ReviewFilter, write_json};
 use iaga_types::{Review, ReviewStatus};
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -88,7 +88,7 @@ async fn pending(State(app): Shared, caller: Caller, Query(page): Query<Page>) -
             .ledger
             .reviews(filter)
             .filter_map(|review| review.map(|review| entry(gate, review)).transpose());
-        Ledger::write_json(entries.take(page.length()), out)
+        write_json(entries.take(page.length()), out)
     })
 }
 

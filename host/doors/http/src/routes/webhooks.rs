@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
-use iaga_ledger::Ledger;
+use iaga_ledger::write_json;
 use iaga_outbox::Event;
 use iaga_outbox::webhooks::{self, NewWebhook};
 use iaga_types::{Delivery, Webhook};
@@ -49,7 +49,7 @@ async fn remove(State(app): Shared, Id(id): Id) -> Result<NoContent> {
 
 async fn dead_letters(State(app): Shared, Query(Limit { limit }): Query<Limit>) -> List<Delivery> {
     streamed(app, JSON, move |gate, out| {
-        Ledger::write_json(gate.ledger.dead_letters().take(limit.unwrap_or(1000) as usize), out)
+        write_json(gate.ledger.dead_letters().take(limit.unwrap_or(1000) as usize), out)
     })
 }
 
