@@ -157,8 +157,9 @@ fn a_sieve_suspects_every_indicator_that_matches_and_few_others() {
         (0..random.random_range(3..most)).map(|_| random.random_range('a'..='f')).collect()
     };
     let one = |id: usize| {
-        let pattern = if id % 4 == 0 { format!(r"regex:({}|{})\w", word(9), word(9)) } else { word(14) };
-        json!({ "id": id.to_string(), "indicatorType": COMMAND, "pattern": pattern, "active": id % 7 != 0 })
+        let pattern =
+            if id.is_multiple_of(4) { format!(r"regex:({}|{})\w", word(9), word(9)) } else { word(14) };
+        json!({ "id": id.to_string(), "indicatorType": COMMAND, "pattern": pattern, "active": !id.is_multiple_of(7) })
     };
     let indicators: Vec<Value> = (0..300).map(one).collect();
     let whole = feed(&indicators);
