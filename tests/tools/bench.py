@@ -133,16 +133,7 @@ def payload_ms(s: Sidecar, size: int) -> float:
     return statistics.median(s.request("/v1/inspect", body).ms for _ in range(15))
 
 
-def main() -> None:
-    p = parser(__doc__, 4120)
-    p.add_argument("--seconds", type=int, default=5)
-    p.add_argument("--rounds", type=int, default=3)
-    p.add_argument("--postgres", metavar="URL", help="measure on this database too")
-    p.add_argument("--soak", type=int, metavar="MINUTES", help="only load one server for this long")
-    args = p.parse_args()
-    bench = Bench(args.binary, args.port, args.seconds)
-    if args.soak:
-        return bench.print_soak(args.soak)
+def print_comparison(bench: Bench, round_count: int, postgres: str | None) -> None:
     folder = tempfile.TemporaryDirectory(prefix="feeds-")
     small, large = (write_feed(folder.name, count) for count in (10, 10_000))
     setups: dict[str, Callable[[], Json]] = {
@@ -155,9 +146,9 @@ def main() -> None:
         "Floor, one connection": lambda: bench.floor(1),
         "iaga, one connection": lambda: bench.product(1),
     }
-    if args.postgres:
-        setups["iaga on PostgreSQL, 32 connections"] = lambda: bench.product(DATABASE_URL=args.postgres)
-    rounds = [[run() for run in setups.values()] for _ in range(args.rounds)]
+    if postgres:
+        setups["iaga on PostgreSQL, 32 connections"] = lambda: bench.product(DATABASE_URL=postgres)
+    rounds = [[run() for run in setups.values()] for _ in range(round_count)]
 
     print(f"| | {' | '.join(COLUMNS)} |\n{'|---' * (len(COLUMNS) + 1)}|")
     for name, runs in zip(setups, zip(*rounds, strict=True), strict=True):
@@ -169,6 +160,20 @@ def main() -> None:
     bench.print_hook("Hook")
     for count, feed in [("10", small), ("10,000", large)]:
         bench.print_hook(f"Hook with {count} indicators", "env", f"IAGA_SENTINEL_THREAT_FEED={feed}")
+
+
+def main() -> None:
+    p = parser(__doc__, 4120)
+    p.add_argument("--seconds", type=int, default=5)
+    p.add_argument("--rounds", type=int, default=3)
+    p.add_argument("--postgres", metavar="URL", help="measure on this database too")
+    p.add_argument("--soak", type=int, metavar="MINUTES", help="only load one server for this long")
+    args = p.parse_args()
+    bench = Bench(args.binary, args.port, args.seconds)
+    if args.soak:
+        bench.print_soak(args.soak)
+    else:
+        print_comparison(bench, args.rounds, args.postgres)
 
 
 if __name__ == "__main__":
