@@ -37,7 +37,8 @@ impl Toolchain {
     fn from_rustup() -> Result<Self> {
         let install =
             ["toolchain", "install", VERSION, "--profile", "minimal", "--no-self-update", "--target", TARGET];
-        run(Command::new("rustup").args(install))?;
+        // Without its own clippy, cargo takes another version's, which cannot read what this one compiles.
+        run(Command::new("rustup").args(install).args(["--component", "clippy,rustfmt"]))?;
         let sysroot = run(Command::new("rustup").args(["run", VERSION, "rustc", "--print", "sysroot"]))?;
         Ok(Self { sysroot: sysroot.trim().into() })
     }
