@@ -96,9 +96,16 @@ class Bench:
         print(f"{name}, {score.splitlines()[-1]}")
 
     def print_long_session(self) -> None:
+        """A young session and an old one take turns, so that only their length differs."""
         with self.server() as s:
-            times = [s.request("/v1/inspect", file_read("long", f"{n}.md")).ms for n in range(10_100)]
-        early, late = statistics.median(times[10:110]), statistics.median(times[-100:])
+
+            def call(session: str, n: int) -> float:
+                return s.request("/v1/inspect", file_read(session, f"{n}.md")).ms
+
+            for n in range(10_000):
+                call("old", n)
+            turns = [(call("young", n), call("old", 10_000 + n)) for n in range(210)]
+        early, late = (statistics.median(times) for times in zip(*turns[10:], strict=True))
         print(f"A session's calls from the 10th: {early:.2f} ms. From the 10,000th: {late:.2f} ms")
 
     def print_soak(self, minutes: int) -> None:
