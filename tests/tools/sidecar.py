@@ -154,6 +154,7 @@ class Sidecar:
         data = json.dumps(body).encode() if isinstance(body, dict) else body
         with closing(http.client.HTTPConnection(HOST, self.port, timeout=timeout)) as conn:
             began = time.perf_counter()
+            conn.connect()  # a reset here leaves no socket to read from
             with suppress(BrokenPipeError, ConnectionResetError):  # refused early: read why
                 conn.request("GET" if data is None else "POST", path, data, self.headers)
             response = conn.getresponse()
