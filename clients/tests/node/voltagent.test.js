@@ -11,6 +11,8 @@ import { z } from "zod";
 import { modelAsking } from "./model.js";
 import { BLOCKED, leak, pretendShell, REVIEWED, startIaga, stub } from "./support.js";
 
+const STACK = /"stack"/;
+
 const iaga = await startIaga();
 after(iaga.stop);
 
@@ -37,6 +39,7 @@ test("only an allowed body runs, and each call has one receipt with the usage be
   assert.deepEqual(ran, ["ls"]);
   assert.match(told, /approval.*iaga blocked.*risk-rules\[/);
   assert.doesNotMatch(told, /workspacePolicy/);
+  assert.doesNotMatch(told, STACK);
   assert.deepEqual(await guard.receipts("talk"), ["allow", "review", "block"]);
   assert.deepEqual(
     (await guard.audit()).map((row) => row.usage?.costMicros),
@@ -57,6 +60,7 @@ test("with the server down, it fails closed unless told otherwise", async (t) =>
   const { ran, told } = await run(["ls"], { ...options, failClosed: undefined });
   assert.deepEqual(ran, []);
   assert.match(told, /no answer/);
+  assert.doesNotMatch(told, STACK);
   assert.deepEqual((await run(["ls"], { ...options, failClosed: false })).ran, ["ls"]);
 });
 
@@ -66,4 +70,5 @@ test("the model does not see a result that is withheld", async () => {
   const { told } = await run(["ls"], options, leak());
   assert.match(told, /withheld/);
   assert.doesNotMatch(told, /DB_PASSWORD/);
+  assert.doesNotMatch(told, STACK);
 });

@@ -1,4 +1,11 @@
-import { action, type Action, type ActionType, type Options, SentinelClient } from "@iaga-sentinel/sdk";
+import {
+  action,
+  type Action,
+  type ActionType,
+  type Options,
+  SentinelClient,
+  SentinelError,
+} from "@iaga-sentinel/sdk";
 import type { AgentHooks } from "@voltagent/core";
 
 import { UsageMeter } from "./usage.js";
@@ -31,15 +38,17 @@ export function createSentinelHooks({
       const call = action(tool.name, args, types.get(tool.name));
       const sessionId = client.session(context.conversationId);
       const usage = meter.take(sessionId);
-      await client.enforce(call, { sessionId, usage, signal: context.abortController.signal });
+      const { signal } = context.abortController;
+      await client.enforce(call, { sessionId, usage, signal }).catch(throwWithoutStack);
       if (options) running.set(options, call);
     },
 
     async onToolEnd({ tool, output, error, context, options }) {
       if (!client.scanResults || error) return undefined;
       const call = (options && running.get(options)) ?? action(tool.name, {});
-      const { conversationId: sessionId, abortController } = context;
-      await client.enforceResult(call, output, { sessionId, signal: abortController.signal });
+      const { signal } = context.abortController;
+      const sessionId = context.conversationId;
+      await client.enforceResult(call, output, { sessionId, signal }).catch(throwWithoutStack);
       return undefined;
     },
 
@@ -47,4 +56,13 @@ export function createSentinelHooks({
       meter.add(client.session(context.conversationId), step);
     },
   };
+}
+
+/** VoltAgent shows the model an error's stack and cause, which cost tokens and say where the guard's files are. */
+function throwWithoutStack(error: unknown): never {
+  if (error instanceof SentinelError) {
+    delete error.stack;
+    delete error.cause;
+  }
+  throw error;
 }
