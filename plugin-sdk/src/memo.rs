@@ -19,11 +19,18 @@ impl<T> Memo<T> {
     pub fn of(&self, text: &str, parse: impl FnOnce(&str) -> Result<T>) -> Result<Rc<T>> {
         let mut last = self.0.borrow_mut();
         let (_, value) = match &mut *last {
-            Some(known) if known.0 == text => known,
+            Some(known) if is_same(&known.0, text) => known,
             other => other.insert((text.to_owned(), Rc::new(parse(text)?))),
         };
         Ok(Rc::clone(value))
     }
+}
+
+/// In WebAssembly, `==` compares byte by byte.
+fn is_same(one: &str, other: &str) -> bool {
+    let [(words, rest), (other_words, other_rest)] =
+        [one, other].map(|text| text.as_bytes().as_chunks::<8>());
+    one.len() == other.len() && words.iter().zip(other_words).all(|(a, b)| a == b) && rest == other_rest
 }
 
 #[cfg(test)]
@@ -42,5 +49,15 @@ mod tests {
         });
         assert_eq!(values, [Some(1), Some(1), None, Some(1), Some(2)]);
         assert_eq!(parsed, ["1", "x", "2"]);
+    }
+
+    #[test]
+    fn texts_differ_by_any_byte_or_by_their_length() {
+        let text = "abcdefghijklmnopqrs";
+        assert!(is_same(text, text));
+        for at in 0..text.len() {
+            assert!(!is_same(text, &format!("{}_{}", &text[..at], &text[at + 1..])), "{at}");
+            assert!(!is_same(&text[..16], &text[..at]) || at == 16, "{at}");
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! The dates and hours, all in UTC, on which a price depends.
 
+use jiff::civil;
 use serde::{Deserialize, Serialize};
 
 const MINUTE_MS: u64 = 60_000;
@@ -99,12 +100,6 @@ fn minute(time: &str) -> Option<u64> {
 }
 
 fn unix_day([year, month, day]: [u16; 3]) -> Option<u64> {
-    let leap_day = |year: u16| {
-        u64::from(year.is_multiple_of(4) && !year.is_multiple_of(100) || year.is_multiple_of(400))
-    };
-    let months = [31, 28 + leap_day(year), 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
-    let (past_months, day) = (usize::from(month.checked_sub(1)?), u64::from(day.checked_sub(1)?));
-    let past_years = (1970..year).map(|year| 365 + leap_day(year));
-    (year >= 1970 && day < *months.get(past_months)?)
-        .then(|| past_years.sum::<u64>() + months[..past_months].iter().sum::<u64>() + day)
+    let date = civil::Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()?;
+    (date.duration_since(civil::date(1970, 1, 1)).as_hours() / 24).try_into().ok()
 }
