@@ -164,6 +164,11 @@ impl Client {
     }
 }
 
+#[derive(Deserialize)]
+struct Refusal {
+    message: String,
+}
+
 fn parse<T: DeserializeOwned>(mut response: Response<Body>) -> Result<T, Error> {
     // An answer that is cut off at a limit would look like an outage.
     let body = response.body_mut().with_config().read_to_vec()?;
@@ -172,7 +177,11 @@ fn parse<T: DeserializeOwned>(mut response: Response<Body>) -> Result<T, Error> 
         let foreign = |error| Error::request(format!("the server does not answer as iaga does: {error}"));
         return serde_json::from_slice(&body).map_err(foreign);
     }
-    let message = format!("{status}: {:?}", String::from_utf8_lossy(&body[..body.len().min(300)]));
+    let said = serde_json::from_slice(&body).map_or_else(
+        |_| String::from_utf8_lossy(&body[..body.len().min(300)]).into_owned(),
+        |Refusal { message }| message,
+    );
+    let message = format!("{status}: {said:?}");
     if status.is_server_error() {
         return Err(Error::Unavailable(message));
     }

@@ -5,11 +5,11 @@ use crate::Verdict;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    #[error("iaga blocked this call: {}", .0.risk.reasons.join("; "))]
+    #[error("iaga blocked this call: {}", .0.causes())]
     Blocked(Box<Verdict>),
-    #[error("this call needs a person's approval: {}", .0.risk.reasons.join("; "))]
+    #[error("this call needs a person's approval: {}", .0.causes())]
     NeedsReview(Box<Verdict>),
-    #[error("a person rejected this call: {}", .0.risk.reasons.join("; "))]
+    #[error("a person rejected this call: {}", .0.causes())]
     Rejected(Box<Verdict>),
     /// No answer in time, or a 5xx. A caller that wants to fail open does so on this one alone.
     #[error("iaga gave no verdict: {0}")]

@@ -23,6 +23,17 @@ pub struct Verdict {
     pub review_request_id: Option<String>,
 }
 
+impl Verdict {
+    /// The findings that stop the call, on one line.
+    pub(crate) fn causes(&self) -> String {
+        let stopping =
+            self.findings.iter().filter(|one| one.verdict != Decision::Allow && one.lifted_by.is_none());
+        let causes: Vec<_> =
+            stopping.map(|one| format!("{}[{}]: {}", one.plugin, one.rule, one.message)).collect();
+        causes.join("; ")
+    }
+}
+
 #[derive(Clone, Debug, Deserialize)]
 #[non_exhaustive]
 pub struct Risk {
@@ -52,4 +63,21 @@ pub struct Scan {
     pub findings: Vec<String>,
     /// The result without its secrets, if it had any.
     pub redacted_payload: Option<Value>,
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn only_the_findings_that_stop_a_call_are_its_causes() {
+        let findings = [("a", "allow", None), ("b", "block", Some("override")), ("c", "review", None)].map(
+            |(rule, verdict, lift)| json!({ "plugin": "p", "rule": rule, "verdict": verdict, "message": "m", "liftedBy": lift }),
+        );
+        let answer =
+            json!({ "decision": "review", "risk": { "score": 40, "reasons": [] }, "findings": findings });
+        assert_eq!(Verdict::deserialize(answer).unwrap().causes(), "p[c]: m");
+    }
 }

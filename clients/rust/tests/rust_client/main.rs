@@ -31,6 +31,7 @@ fn each_call_has_a_verdict_and_one_receipt() {
 
     let stranger = client.clone().api_key("unknown").inspect(&shell("ls"));
     assert!(matches!(stranger, Err(Error::Request { status: Some(401), .. })), "{stranger:?}");
+    assert!(stranger.unwrap_err().to_string().ends_with("\"Authorization: unknown API key\""));
 
     let secret = uuid::Uuid::new_v4().simple().to_string();
     let scan = client.scan(&shell("env"), &json!(format!("DB_PASSWORD={secret}"))).unwrap();
