@@ -5,6 +5,7 @@ mod support;
 
 mod api;
 mod bad_input;
+mod batches;
 mod clock;
 mod config;
 mod cost;

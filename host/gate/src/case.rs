@@ -74,6 +74,11 @@ impl Case {
         Ok(judgement)
     }
 
+    /// If so, its verdict is the plugins' alone.
+    pub fn is_unopposed(&self, gate: &Gate, judge: &Judge) -> bool {
+        self.objections(gate, judge).is_ok_and(|objections| objections.is_empty())
+    }
+
     /// What blocks it before any plugin is asked, unless a person has lifted that.
     fn objections(&self, gate: &Gate, judge: &Judge) -> Result<Vec<Finding>, Refused> {
         let request = &self.request;

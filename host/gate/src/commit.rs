@@ -5,9 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::sync_channel;
 
 use iaga_ledger::{Appended, Entry, LedgerError};
-use iaga_types::{AuditRow, Request, SessionState};
+use iaga_types::{AuditRow, Request};
 
 use crate::case::{Case, Stop};
+use crate::draft::Draft;
 use crate::judge::failure;
 use crate::sessions::PendingState;
 use crate::{Credential, Decision, Gate, Judge, Judgement, Refused};
@@ -25,12 +26,6 @@ pub struct Attempt {
     generation: u64,
     /// `None` when what it was judged on had changed.
     recorded: Result<Option<(Judgement, AuditRow)>, Stop>,
-}
-
-/// A judgement that was made without the session's lock, so that a slow one holds up no other.
-struct Draft {
-    judgement: Judgement,
-    assumed: Arc<SessionState>,
 }
 
 impl Attempt {
@@ -66,16 +61,18 @@ impl Gate {
         self.conclude(self.commit_and_wait(case, &judge, draft)).map(Some)
     }
 
-    /// Judges, and leaves the waiting to `then`, which must be quick.
-    pub fn attempt(
+    /// Judges the requests, and leaves the waiting to each one's `then`, which must be quick.
+    pub fn attempt_all<Then: FnOnce(Attempt) + Send + 'static>(
         &self,
-        request: Request,
-        credential: Credential,
-        then: impl FnOnce(Attempt) + Send + 'static,
+        requests: impl IntoIterator<Item = (Request, Credential, Then)>,
     ) {
-        let (case, judge) = (Case::new(self, request, credential), self.judge());
-        let draft = self.draft(&case, &judge);
-        self.commit(case, &judge, draft, then);
+        let open = |(request, credential, then)| (Case::new(self, request, credential), then);
+        let ((cases, thens), judge): ((Vec<_>, Vec<_>), _) =
+            (requests.into_iter().map(open).unzip(), self.judge());
+        let drafts = self.draft_all(&cases, &judge);
+        for ((case, draft), then) in cases.into_iter().zip(drafts).zip(thens) {
+            self.commit(case, &judge, draft, then);
+        }
     }
 
     /// Tries again for as long as that may help.
@@ -130,19 +127,6 @@ impl Gate {
         let (reply, attempt) = sync_channel(1);
         self.commit(case, judge, draft, move |attempt| drop(reply.send(attempt)));
         attempt.recv().expect("the ledger answers every entry")
-    }
-
-    fn draft(&self, case: &Case, judge: &Judge) -> Result<Draft, Stop> {
-        let assumed = case.state(self, &mut case.visit.lock())?;
-        let judgement = self.judge_on(case, judge, &assumed)?;
-        case.advise(self, judge, &judgement);
-        Ok(Draft { judgement, assumed })
-    }
-
-    fn judge_on(&self, case: &Case, judge: &Judge, state: &SessionState) -> Result<Judgement, Stop> {
-        let mut judgement = case.judge(self, judge, state)?;
-        judgement.settle_review(&case.request, |key| self.ledger.open_review(key))?;
-        Ok(judgement)
     }
 
     /// The session's lock is held until the entry has its place in the ledger's queue.

@@ -26,8 +26,10 @@ pub struct Judge {
     pub(crate) captures: bool,
 }
 
-/// What a verdict depends on besides the request, the rules and the session.
-pub struct Moment<'a> {
+/// All that a verdict depends on besides the rules.
+pub struct Question<'a> {
+    pub request: &'a Request,
+    pub state: &'a SessionState,
     pub time: Timestamp,
     pub seed: u64,
     pub imports: Imports<'a>,
@@ -81,35 +83,65 @@ impl Judge {
     }
 
     pub fn judge(&self, request: &Request, state: &SessionState) -> Judgement {
-        if let Some(cause) = &self.outdated {
-            let message = format!("the guard is behind its rules: {cause}");
-            return self.refuse(request, vec![failure("outdated", message)]);
-        }
-        let (seed, imports) = (
-            uuid::Uuid::new_v4().as_u64_pair().1,
-            if self.captures { Imports::Recorded } else { Imports::Live },
-        );
-        let moment =
-            Moment { time: Timestamp::now(), seed, imports, overrides: &self.rulebook.stored.overrides };
-        Judgement { captured_seed: self.captures.then_some(seed), ..self.judge_at(request, state, &moment) }
+        self.judge_all([(request, state)].into_iter()).remove(0)
     }
 
-    pub(crate) fn judge_at(&self, request: &Request, state: &SessionState, moment: &Moment<'_>) -> Judgement {
-        let (terms, is_action) = (self.rulebook.terms(&request.agent_id), request.phase() == Phase::Action);
-        let mut outcome = self.plugins.inspect(&Inspection {
+    pub(crate) fn judge_all<'a>(
+        &'a self,
+        asked: impl Iterator<Item = (&'a Request, &'a SessionState)>,
+    ) -> Vec<Judgement> {
+        if let Some(cause) = &self.outdated {
+            let outdated = failure("outdated", format!("the guard is behind its rules: {cause}"));
+            return asked.map(|(request, _)| self.refuse(request, vec![outdated.clone()])).collect();
+        }
+        let question = |(request, state)| Question {
+            request,
+            state,
+            time: Timestamp::now(),
+            seed: uuid::Uuid::new_v4().as_u64_pair().1,
+            imports: if self.captures { Imports::Recorded } else { Imports::Live },
+            overrides: &self.rulebook.stored.overrides,
+        };
+        self.answer_all(&asked.map(question).collect::<Vec<_>>())
+    }
+
+    pub(crate) fn answer_all(&self, questions: &[Question<'_>]) -> Vec<Judgement> {
+        let terms: Vec<_> = questions.iter().map(|one| self.rulebook.terms(&one.request.agent_id)).collect();
+        let inspections =
+            questions.iter().zip(&terms).map(|(question, terms)| self.inspection(question, terms));
+        let outcomes = self.plugins.inspect_all(&inspections.collect::<Vec<_>>());
+        let answered = questions.iter().zip(terms).zip(outcomes);
+        answered.map(|((question, terms), outcome)| self.answer(question, terms, outcome)).collect()
+    }
+
+    fn inspection<'a>(&self, question: &Question<'a>, terms: &'a Terms) -> Inspection<'a> {
+        let Question { request, state, time, seed, imports, .. } = *question;
+        Inspection {
             request,
             profile_json: terms.profile_json.text(),
             workspace_json: terms.workspace_json.text(),
-            thresholds: if is_action { terms.workspace.thresholds() } else { RESULT_THRESHOLDS },
+            thresholds: if request.phase() == Phase::Action {
+                terms.workspace.thresholds()
+            } else {
+                RESULT_THRESHOLDS
+            },
             state,
-            time_ms: moment.time.as_millisecond().unsigned_abs(),
-            seed: moment.seed,
+            time_ms: time.as_millisecond().unsigned_abs(),
+            seed,
             local_disk: self.local_disk,
-            imports: moment.imports,
-        });
-        outcome.findings.extend(terms.gap.filter(|_| is_action).map(|gap| gap_finding(gap, request, &terms)));
-        let redacted = redact(&mut outcome, request.subject());
-        Judgement { redacted, ..self.conclude(request, outcome, terms, moment.time, moment.overrides) }
+            imports,
+        }
+    }
+
+    fn answer(&self, question: &Question<'_>, terms: Arc<Terms>, mut outcome: Outcome) -> Judgement {
+        let Question { request, time, seed, imports, overrides, .. } = *question;
+        let gap = terms.gap.filter(|_| request.phase() == Phase::Action);
+        outcome.findings.extend(gap.map(|gap| gap_finding(gap, request, &terms)));
+        Judgement {
+            redacted: redact(&mut outcome, request.subject()),
+            captured_seed: matches!(imports, Imports::Recorded).then_some(seed),
+            ..self.conclude(request, outcome, terms, time, overrides)
+        }
     }
 
     /// A verdict that no plugin had a part in.

@@ -6,6 +6,7 @@ mod case;
 mod catalog;
 mod commit;
 mod decision;
+mod draft;
 mod error;
 pub mod feed;
 mod gate;

@@ -117,6 +117,14 @@ impl PluginSet {
         self.prepare(Plugin::may_inspect)
     }
 
+    /// For a second thread, while an action is judged. It starts from the last plugin, and leaves
+    /// any failure for the verdict to meet.
+    pub fn prepare_ahead(&self) {
+        for plugin in self.snapshot.plugins().iter().rev().filter(|plugin| plugin.always_applies()) {
+            plugin.prepare().ok();
+        }
+    }
+
     fn prepare(&self, is_wanted: impl Fn(&Plugin) -> bool) -> Result<(), GateError> {
         let wanted = self.snapshot.plugins().iter().filter(|plugin| is_wanted(plugin));
         let errors: Vec<_> =
@@ -137,10 +145,12 @@ impl PluginSet {
         Ok(())
     }
 
-    pub(crate) fn inspect(&self, inspection: &Inspection<'_>) -> Outcome {
+    pub(crate) fn inspect_all(&self, inspections: &[Inspection<'_>]) -> Vec<Outcome> {
         match self.feed.as_deref() {
-            Some(Feed::Sifted(sifted)) => sifted.inspect(&self.snapshot, inspection),
-            _ => self.snapshot.inspect(inspection),
+            Some(Feed::Sifted(sifted)) => {
+                inspections.iter().map(|one| sifted.inspect(&self.snapshot, one)).collect()
+            }
+            _ => self.snapshot.inspect_all(inspections),
         }
     }
 

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 
 use crate::capture::Capture;
 use crate::catalog::{self, name_of};
-use crate::judge::Moment;
+use crate::judge::Question;
 use crate::rulebook::{Gap, Policy};
 use crate::{GateError, Judge, Models, PluginSet, Rulebook, Setup, feed, names, policy_settings, settings};
 
@@ -104,11 +104,10 @@ impl<'a> Replay<'a> {
         let mut state = capture.state();
         state.extend(self.states.get(&Session::of(&request)).cloned().unwrap_or_default());
         let Capture { time, seed, answers, overrides, approval, .. } = capture;
-        let mut judgement = judge.judge_at(
-            &request,
-            &state,
-            &Moment { time, seed, imports: Imports::Replayed(&answers), overrides: &overrides },
-        );
+        let imports = Imports::Replayed(&answers);
+        let question =
+            Question { request: &request, state: &state, time, seed, imports, overrides: &overrides };
+        let mut judgement = judge.answer_all(&[question]).remove(0);
         if let Some(approval) = approval.filter(|_| judgement.verdict == Verdict::Review) {
             judgement.release(approval);
         }

@@ -12,6 +12,7 @@ mod instance;
 mod merge;
 mod module;
 mod order;
+mod pass;
 mod plugin;
 mod report;
 mod snapshot;

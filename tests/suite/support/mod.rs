@@ -19,7 +19,7 @@ pub use hook::{bash, tool_call};
 pub use plugins::{PROBE, probe};
 pub use receiver::Receiver;
 pub use requests::{action, finding, github_token, rules_of, shell};
-pub use sandbox::{Ran, Sandbox};
+pub use sandbox::{CODE_CACHE, Ran, Sandbox};
 pub use serde_json::{Value, json};
 pub use server::Server;
 

@@ -10,6 +10,8 @@ use tempfile::TempDir;
 
 const IAGA: &str = env!("CARGO_BIN_EXE_iaga");
 const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
+/// Compiling the built-ins takes seconds, so all tests share the result.
+pub const CODE_CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/compiled-plugins");
 
 pub struct Sandbox {
     pub home: PathBuf,
@@ -34,8 +36,7 @@ impl Sandbox {
         let (project, data) = (home.join("app"), home.join(".iaga-sentinel"));
         let sandbox = Self { home, project, data, variables: Vec::new(), _folder: folder };
         sandbox.write(".git/HEAD", "ref: refs/heads/feature/x\n");
-        // Compiling the built-ins takes seconds, so all tests share the result.
-        let sandbox = sandbox.with("IAGA_SENTINEL_CACHE_DIR", format!("{SCRATCH}/compiled-plugins"));
+        let sandbox = sandbox.with("IAGA_SENTINEL_CACHE_DIR", CODE_CACHE);
         match super::new_postgres_database() {
             Some(url) => sandbox.with("DATABASE_URL", url),
             None => sandbox,

@@ -1,6 +1,5 @@
 //! Takes requests to the gate on a thread for each core. None of them waits for a commit.
 
-use std::collections::VecDeque;
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -13,6 +12,7 @@ use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::error::{ApiError, Result};
+use crate::queue::{Queue, Waiting};
 
 /// Requests that conflicted with another writer, and are judged again at once.
 pub const MAX_REPEATS: usize = 32;
@@ -34,22 +34,18 @@ struct Shared {
     changed: Condvar,
 }
 
-struct Queue {
-    waiting: VecDeque<(Request, Credential, oneshot::Sender<Attempt>)>,
-    last_judged: Instant,
-    is_closed: bool,
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, NonZero::get)
 }
 
 impl Judging {
     pub fn start(gate: Arc<Gate>) -> std::io::Result<Self> {
-        let queue = Queue { waiting: VecDeque::new(), last_judged: Instant::now(), is_closed: false };
-        let shared = Arc::new(Shared { gate, queue: Mutex::new(queue), changed: Condvar::new() });
+        let shared = Arc::new(Shared { gate, queue: Mutex::new(Queue::new()), changed: Condvar::new() });
         let start = |_| {
             let shared = Arc::clone(&shared);
             thread::Builder::new().name("judge".to_owned()).spawn(move || shared.work())
         };
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let threads = (0..cores.min(MAX_THREADS)).map(start).collect::<std::io::Result<_>>()?;
+        let threads = (0..cores().min(MAX_THREADS)).map(start).collect::<std::io::Result<_>>()?;
         let [extra_threads, repeats] =
             [MAX_THREADS, MAX_REPEATS].map(|count| Arc::new(Semaphore::new(count)));
         Ok(Self { shared, threads, extra_threads, repeats })
@@ -70,7 +66,7 @@ impl Judging {
 
     async fn attempt(&self, request: Request, credential: Credential) -> Result<Attempt> {
         let (reply, mut attempt) = oneshot::channel();
-        self.shared.queue.lock().waiting.push_back((request, credential, reply));
+        self.shared.queue.lock().push(Waiting { request, credential, reply });
         self.shared.changed.notify_one();
         loop {
             match tokio::time::timeout(PATIENCE, &mut attempt).await {
@@ -84,14 +80,14 @@ impl Judging {
 
     /// The thread ends with its one verdict, and so keeps no memory.
     fn help_if_stuck(&self) {
-        let is_stuck = |queue: &Queue| !queue.waiting.is_empty() && queue.last_judged.elapsed() >= PATIENCE;
-        if is_stuck(&self.shared.queue.lock())
+        if self.shared.queue.lock().has_stood_still_for(PATIENCE)
             && let Ok(turn) = Arc::clone(&self.extra_threads).try_acquire_owned()
         {
             let shared = Arc::clone(&self.shared);
             let help = move || {
                 let _turn = turn;
-                shared.judge_next(&mut shared.queue.lock());
+                let oldest = shared.queue.lock().take(1);
+                shared.judge(oldest);
             };
             thread::Builder::new().spawn(help).ok();
         }
@@ -110,20 +106,25 @@ impl Shared {
     fn work(&self) {
         let mut queue = self.queue.lock();
         while !queue.is_closed {
-            if queue.waiting.is_empty() {
+            if queue.is_empty() {
                 self.changed.wait(&mut queue);
-            } else {
-                self.judge_next(&mut queue);
-                queue.last_judged = Instant::now();
+                continue;
+            }
+            // On busy cores, this lets the requests that are being read join the batch.
+            MutexGuard::unlocked(&mut queue, thread::yield_now);
+            let batch = queue.take_batch();
+            if !batch.is_empty() {
+                let (requests, began) = (batch.len(), Instant::now());
+                MutexGuard::unlocked(&mut queue, || self.judge(batch));
+                queue.note_judged(requests, began.elapsed());
             }
         }
     }
 
-    /// A caller that has hung up while it waited is passed over, so that an overload ends.
-    fn judge_next(&self, queue: &mut MutexGuard<'_, Queue>) {
-        let next = queue.waiting.pop_front().filter(|(.., reply)| !reply.is_closed());
-        let Some((request, credential, reply)) = next else { return };
-        let attempt = || self.gate.attempt(request, credential, |attempt| drop(reply.send(attempt)));
-        MutexGuard::unlocked(queue, || catch_unwind(AssertUnwindSafe(attempt)).ok());
+    fn judge(&self, batch: Vec<Waiting>) {
+        let answered = |Waiting { request, credential, reply }| {
+            (request, credential, |attempt| drop(reply.send(attempt)))
+        };
+        catch_unwind(AssertUnwindSafe(|| self.gate.attempt_all(batch.into_iter().map(answered)))).ok();
     }
 }

@@ -2,16 +2,19 @@
 
 use axum::Json;
 use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
 use iaga_gate::{Decision, ResultScan};
 use iaga_types::{Request, ScanRequest};
 
 use crate::app::Shared;
 use crate::auth::Caller;
-use crate::error::Result;
+use crate::error::{ApiError, Result};
 use crate::extract::Body;
 use crate::reply::Shaped;
 use crate::table::Access;
 use crate::table::Table;
+
+const USUAL_ANSWER_BYTES: usize = 4096;
 
 pub fn add(table: &mut Table) {
     table.add(Access::Verdict, "POST /v1/inspect", "Judge an action, and sign a receipt", inspect);
@@ -23,9 +26,17 @@ pub fn add(table: &mut Table) {
     );
 }
 
-async fn inspect(State(app): Shared, caller: Caller, Body(request): Body<Request>) -> Result<Json<Decision>> {
+async fn inspect(
+    State(app): Shared,
+    caller: Caller,
+    Body(request): Body<Request>,
+) -> Result<Shaped<Json<Decision>>> {
     request.check()?;
-    Ok(Json(app.decide(caller, request).await?))
+    let decision = app.decide(caller, request).await?;
+    // axum's own `Json` starts with a small buffer, and is slow to write to.
+    let mut body = Vec::with_capacity(USUAL_ANSWER_BYTES);
+    serde_json::to_writer(&mut body, &decision).map_err(ApiError::internal)?;
+    Ok(Shaped::new(([(CONTENT_TYPE, "application/json")], body)))
 }
 
 async fn scan_result(

@@ -1,0 +1,132 @@
+//! The requests that wait to be judged, and which of them are judged together.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use iaga_gate::{Attempt, Credential};
+use iaga_types::Request;
+use tokio::sync::oneshot;
+
+const MAX_BATCH: usize = 16;
+/// Each request of a batch waits for all the others, so a batch is as large as is likely to fit in this.
+const BATCH_TIME: Duration = Duration::from_millis(10);
+/// A larger subject may be slow, and goes alone.
+const MAX_BATCHED_BYTES: usize = 4096;
+
+pub struct Waiting {
+    pub request: Request,
+    pub credential: Credential,
+    pub reply: oneshot::Sender<Attempt>,
+}
+
+pub struct Queue {
+    waiting: VecDeque<Waiting>,
+    batch_size: usize,
+    last_judged: Instant,
+    pub is_closed: bool,
+}
+
+impl Queue {
+    pub fn new() -> Self {
+        Self { waiting: VecDeque::new(), batch_size: 1, last_judged: Instant::now(), is_closed: false }
+    }
+
+    pub fn push(&mut self, waiting: Waiting) {
+        self.waiting.push_back(waiting);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.waiting.is_empty()
+    }
+
+    pub fn has_stood_still_for(&self, time: Duration) -> bool {
+        !self.is_empty() && self.last_judged.elapsed() >= time
+    }
+
+    /// The oldest request, and others from near the front that can go with it.
+    pub fn take_batch(&mut self) -> Vec<Waiting> {
+        self.take(self.batch_size)
+    }
+
+    /// A caller that has hung up while it waited is passed over, so that an overload ends.
+    pub fn take(&mut self, at_most: usize) -> Vec<Waiting> {
+        let (mut batch, mut left) = (Vec::<Waiting>::new(), 0);
+        while batch.len() + left < at_most
+            && let Some(next) = self.waiting.get(left)
+        {
+            if next.reply.is_closed() {
+                self.waiting.remove(left);
+            } else if batch.iter().all(|taken| go_together(&taken.request, &next.request)) {
+                batch.extend(self.waiting.remove(left));
+            } else {
+                left += 1;
+            }
+        }
+        batch
+    }
+
+    pub fn note_judged(&mut self, requests: usize, time: Duration) {
+        let fitting = BATCH_TIME.div_duration_f64(time) * requests as f64;
+        self.batch_size = (fitting as usize).clamp(1, MAX_BATCH);
+        self.last_judged = Instant::now();
+    }
+}
+
+/// The second of one session would be judged again whenever the first changes the session's state.
+fn go_together(one: &Request, other: &Request) -> bool {
+    one.subject().len().max(other.subject().len()) <= MAX_BATCHED_BYTES
+        && (one.session_id(), &one.agent_id) != (other.session_id(), &other.agent_id)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    const QUICK: Duration = Duration::from_micros(100);
+
+    /// Each call is a session and a payload's size. A request's tool is named by its position.
+    fn queue_of(calls: &[(&str, usize)]) -> (Queue, Vec<oneshot::Receiver<Attempt>>) {
+        let (mut queue, mut callers) = (Queue::new(), Vec::new());
+        for (position, (session, bytes)) in calls.iter().enumerate() {
+            let payload = json!({ "text": "x".repeat(*bytes) });
+            let action = json!({ "type": "custom", "toolName": position.to_string(), "payload": payload });
+            let body = json!({ "agentId": "a", "framework": "f", "action": action, "metadata": { "sessionId": session } });
+            let (reply, caller) = oneshot::channel();
+            let request = Request::parse(body.to_string().as_bytes()).unwrap();
+            queue.push(Waiting { request, credential: Credential::Local, reply });
+            callers.push(caller);
+        }
+        queue.note_judged(1, QUICK);
+        (queue, callers)
+    }
+
+    fn next(queue: &mut Queue) -> String {
+        queue.take_batch().into_iter().map(|one| one.request.action.tool_name).collect()
+    }
+
+    #[test]
+    fn a_large_request_goes_alone_and_a_session_keeps_its_order() {
+        let (mut queue, _callers) =
+            queue_of(&[("a", 1), ("b", 5000), ("a", 1), ("c", 1), ("a", 1), ("d", 1)]);
+        assert_eq!([(); 5].map(|()| next(&mut queue)), ["035", "1", "2", "4", ""]);
+    }
+
+    #[test]
+    fn slow_verdicts_make_batches_smaller_until_they_are_quick_again() {
+        let (mut queue, _callers) = queue_of(&["a", "b", "c", "d", "e", "f"].map(|session| (session, 1)));
+        let after = |(requests, time)| {
+            queue.note_judged(requests, time);
+            next(&mut queue)
+        };
+        assert_eq!([(4, BATCH_TIME * 2), (1, BATCH_TIME * 9), (1, QUICK)].map(after), ["01", "2", "345"]);
+    }
+
+    #[test]
+    fn a_caller_that_has_hung_up_is_passed_over() {
+        let (mut queue, mut callers) = queue_of(&[("a", 1), ("b", 1), ("c", 1)]);
+        callers.drain(..2);
+        assert_eq!((next(&mut queue).as_str(), queue.is_empty()), ("2", true));
+    }
+}
