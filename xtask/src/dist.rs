@@ -21,13 +21,13 @@ const COMPLETIONS: [(&str, &str); 3] = [("bash", "iaga.bash"), ("zsh", "_iaga"),
 pub fn build(workspace: &Metadata) -> Result<()> {
     let host = run(Command::new("rustc").args(["--print", "host-tuple"]))?;
     let (host, target) = (host.trim(), workspace.target_directory.as_std_path());
-    run(cargo().args(["build", "--locked", "--profile=dist"]))?;
+    run(cargo().args(["build", "--locked", "--release"]))?;
 
     let (name, staging) = (format!("iaga-{VERSION}-{host}"), tempfile::tempdir()?);
     let folder = staging.path().join(&name);
     fs::create_dir(&folder)?;
     for binary in BINARIES {
-        copy(&target.join("dist").join(binary), &folder)?;
+        copy(&target.join("release").join(binary), &folder)?;
     }
     copy(Path::new("LICENSE"), &folder)?;
     write_completions(&folder.join("iaga"), &folder.join("completions"))?;
