@@ -4,11 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::sync_channel;
 
-use iaga_ledger::{Appended, Entry, LedgerError};
-use iaga_types::{AuditRow, Request};
+use iaga_ledger::{Appended, LedgerError};
+use iaga_types::{AuditRow, Request, SessionState};
 
 use crate::case::{Case, Stop};
-use crate::draft::Draft;
 use crate::judge::failure;
 use crate::sessions::PendingState;
 use crate::{Credential, Decision, Gate, Judge, Judgement, Refused};
@@ -24,14 +23,42 @@ pub struct Attempt {
     case: Case,
     /// Of the rules that it was judged by.
     generation: u64,
-    /// `None` when what it was judged on had changed.
-    recorded: Result<Option<(Judgement, AuditRow)>, Stop>,
+    ending: Ending,
+}
+
+pub(crate) enum Ending {
+    Recorded(Box<(Judgement, AuditRow)>),
+    /// What it was judged on had changed.
+    Stale,
+    Stopped(Stop),
+    /// It would have held up its batch, and has left no trace.
+    Deferred,
+}
+
+/// A judgement that was made without the session's lock, so that a slow one holds up no other.
+pub(crate) struct Draft {
+    pub judgement: Judgement,
+    pub assumed: Arc<SessionState>,
 }
 
 impl Attempt {
+    pub(crate) fn new(case: Case, judge: &Judge, ending: Ending) -> Self {
+        Self { case, generation: judge.rulebook.stored.generation, ending }
+    }
+
     /// If so, concluding it waits for nothing.
     pub fn is_recorded(&self) -> bool {
-        matches!(self.recorded, Ok(Some(_)))
+        matches!(self.ending, Ending::Recorded(_))
+    }
+}
+
+impl Ending {
+    fn of(judgement: Judgement, appended: Result<Appended, LedgerError>) -> Self {
+        match appended {
+            Ok(Appended::Stored(audit)) => Self::Recorded(Box::new((judgement, *audit))),
+            Ok(Appended::Stale) => Self::Stale,
+            Err(error) => Self::Stopped(error.into()),
+        }
     }
 }
 
@@ -61,30 +88,34 @@ impl Gate {
         self.conclude(self.commit_and_wait(case, &judge, draft)).map(Some)
     }
 
-    /// Judges the requests, and leaves the waiting to each one's `then`, which must be quick.
-    pub fn attempt_all<Then: FnOnce(Attempt) + Send + 'static>(
+    /// Judges, and leaves the waiting to `then`, which must be quick.
+    pub fn attempt(
         &self,
-        requests: impl IntoIterator<Item = (Request, Credential, Then)>,
+        request: Request,
+        credential: Credential,
+        then: impl FnOnce(Attempt) + Send + 'static,
     ) {
-        let open = |(request, credential, then)| (Case::new(self, request, credential), then);
-        let ((cases, thens), judge): ((Vec<_>, Vec<_>), _) =
-            (requests.into_iter().map(open).unzip(), self.judge());
-        let drafts = self.draft_all(&cases, &judge);
-        for ((case, draft), then) in cases.into_iter().zip(drafts).zip(thens) {
-            self.commit(case, &judge, draft, then);
-        }
+        let (case, judge) = (Case::new(self, request, credential), self.judge());
+        let draft = self.draft(&case, &judge);
+        self.commit(case, &judge, draft, then);
     }
 
     /// Tries again for as long as that may help.
     pub fn conclude(&self, mut attempt: Attempt) -> Result<Decision, Refused> {
         let mut attempts = 1;
         loop {
-            let Attempt { case, generation, recorded } = attempt;
-            let stop = match recorded {
-                Ok(Some((judgement, audit))) => {
+            let Attempt { case, generation, ending } = attempt;
+            let stop = match ending {
+                Ending::Recorded(recorded) => {
+                    let (judgement, audit) = *recorded;
                     return Ok(Decision { request: case.request, judgement, audit });
                 }
-                unrecorded => unrecorded.err(),
+                Ending::Deferred => {
+                    attempt = self.attempt_in_turn(case);
+                    continue;
+                }
+                Ending::Stale => None,
+                Ending::Stopped(stop) => Some(stop),
             };
             // The state that this entry left pending never reached the ledger.
             *case.visit.lock() = None;
@@ -129,7 +160,20 @@ impl Gate {
         attempt.recv().expect("the ledger answers every entry")
     }
 
-    /// The session's lock is held until the entry has its place in the ledger's queue.
+    fn draft(&self, case: &Case, judge: &Judge) -> Result<Draft, Stop> {
+        let assumed = case.state(self, &mut case.visit.lock())?;
+        let judgement = self.judge_on(case, judge, &assumed)?;
+        case.advise(self, judge, &judgement);
+        Ok(Draft { judgement, assumed })
+    }
+
+    fn judge_on(&self, case: &Case, judge: &Judge, state: &SessionState) -> Result<Judgement, Stop> {
+        let mut judgement = case.judge(self, judge, state)?;
+        judgement.settle_review(&case.request, |key| self.ledger.open_review(key))?;
+        Ok(judgement)
+    }
+
+    /// Judges again if the session's state has moved since the draft.
     fn commit(
         &self,
         case: Case,
@@ -137,65 +181,58 @@ impl Gate {
         draft: Result<Draft, Stop>,
         then: impl FnOnce(Attempt) + Send + 'static,
     ) {
-        let (seat, generation) = (case.visit.seat(), judge.rulebook.stored.generation);
+        let seat = case.visit.seat();
         let mut pending = seat.lock();
-        match draft.and_then(|draft| self.finish(&case, judge, draft, &mut pending)) {
-            Ok((judgement, entry)) => self.ledger.submit(entry, move |appended| {
-                let recorded = appended.map(|appended| recorded(judgement, appended));
-                then(Attempt { case, generation, recorded: recorded.map_err(Stop::from) });
-            }),
-            Err(stop) => then(Attempt { case, generation, recorded: Err(stop) }),
+        let current = draft.and_then(|draft| match case.state(self, &mut pending)? {
+            state if state == draft.assumed => Ok(draft),
+            state => Ok(Draft { judgement: self.judge_on(&case, judge, &state)?, assumed: state }),
+        });
+        match current {
+            Ok(draft) => self.submit(case, draft, &mut pending, then),
+            Err(stop) => then(Attempt::new(case, judge, Ending::Stopped(stop))),
         }
     }
 
-    /// Judges again if the session's state has moved since the draft.
-    fn finish(
+    /// The session's lock is held until the entry has its place in the ledger's queue.
+    pub(crate) fn submit(
         &self,
-        case: &Case,
-        judge: &Judge,
-        Draft { judgement, assumed }: Draft,
+        case: Case,
+        Draft { mut judgement, assumed }: Draft,
         pending: &mut PendingState,
-    ) -> Result<(Judgement, Entry), Stop> {
-        let before = case.state(self, pending)?;
-        let mut judgement = if before == assumed { judgement } else { self.judge_on(case, judge, &before)? };
+        then: impl FnOnce(Attempt) + Send + 'static,
+    ) {
         judgement.advisory = case.advisory();
-        let entry = judgement.entry(&case.request, before, self.signer());
+        let entry = judgement.entry(&case.request, assumed, self.signer());
         *pending = entry.state.as_ref().map(|state| Arc::clone(&state.after));
-        Ok((judgement, entry))
+        self.ledger.submit(entry, move |appended| {
+            then(Attempt { case, generation: judgement.generation, ending: Ending::of(judgement, appended) });
+        });
     }
 
     fn attempt_alone(&self, case: Case) -> Attempt {
         let (mut judge, mut pending) = (self.judge(), case.visit.lock());
         *pending = None;
-        let recorded = self.ledger.exclusively(|ledger| {
+        let ending = self.ledger.exclusively(|ledger| {
             if judge.rulebook.stored.generation != ledger.generation()? {
                 let stored = ledger.rules()?;
                 // Loading files or a feed takes too long to hold the ledger for.
                 if stored.reload != judge.rulebook.stored.reload || stored.feed != judge.rulebook.stored.feed
                 {
-                    return Ok(Ok(None));
+                    return Ok(Ending::Stale);
                 }
                 judge = Arc::new(judge.with_rules(&self.setup, stored));
             }
             let before = Arc::new(ledger.session_state(&case.visit.session)?);
             let mut judgement = match case.judge(self, &judge, &before) {
                 Ok(judgement) => judgement,
-                Err(refused) => return Ok(Err(refused.into())),
+                Err(refused) => return Ok(Ending::Stopped(refused.into())),
             };
             judgement.settle_review(&case.request, |key| ledger.open_review(key))?;
             judgement.advisory = case.advisory();
             let appended = ledger.append(judgement.entry(&case.request, before, self.signer()))?;
-            Ok(Ok(recorded(judgement, appended)))
+            Ok(Ending::of(judgement, Ok(appended)))
         });
         drop(pending);
-        let recorded = recorded.map_err(Stop::from).flatten();
-        Attempt { case, generation: judge.rulebook.stored.generation, recorded }
-    }
-}
-
-fn recorded(judgement: Judgement, appended: Appended) -> Option<(Judgement, AuditRow)> {
-    match appended {
-        Appended::Stored(audit) => Some((judgement, *audit)),
-        Appended::Stale => None,
+        Attempt::new(case, &judge, ending.unwrap_or_else(|error| Ending::Stopped(error.into())))
     }
 }

@@ -83,35 +83,46 @@ impl Judge {
     }
 
     pub fn judge(&self, request: &Request, state: &SessionState) -> Judgement {
-        self.judge_all([(request, state)].into_iter()).remove(0)
+        if let Some(cause) = &self.outdated {
+            let message = format!("the guard is behind its rules: {cause}");
+            return self.refuse(request, vec![failure("outdated", message)]);
+        }
+        self.answer(&self.question(request, state))
     }
 
-    pub(crate) fn judge_all<'a>(
+    /// `None` when each must be judged alone.
+    pub(crate) fn judge_together<'a>(
         &'a self,
         asked: impl Iterator<Item = (&'a Request, &'a SessionState)>,
-    ) -> Vec<Judgement> {
-        if let Some(cause) = &self.outdated {
-            let outdated = failure("outdated", format!("the guard is behind its rules: {cause}"));
-            return asked.map(|(request, _)| self.refuse(request, vec![outdated.clone()])).collect();
+    ) -> Option<Vec<Judgement>> {
+        if self.outdated.is_some() {
+            return None;
         }
-        let question = |(request, state)| Question {
+        let questions: Vec<_> = asked
+            .map(|(request, state)| (self.question(request, state), self.rulebook.terms(&request.agent_id)))
+            .collect();
+        let inspections: Vec<_> =
+            questions.iter().map(|(question, terms)| self.inspection(question, terms)).collect();
+        let outcomes = self.plugins.inspect_together(&inspections)?;
+        let answered = questions.into_iter().zip(outcomes);
+        Some(answered.map(|((question, terms), outcome)| self.weigh(&question, terms, outcome)).collect())
+    }
+
+    pub(crate) fn answer(&self, question: &Question<'_>) -> Judgement {
+        let terms = self.rulebook.terms(&question.request.agent_id);
+        let outcome = self.plugins.inspect(&self.inspection(question, &terms));
+        self.weigh(question, terms, outcome)
+    }
+
+    fn question<'a>(&'a self, request: &'a Request, state: &'a SessionState) -> Question<'a> {
+        Question {
             request,
             state,
             time: Timestamp::now(),
             seed: uuid::Uuid::new_v4().as_u64_pair().1,
             imports: if self.captures { Imports::Recorded } else { Imports::Live },
             overrides: &self.rulebook.stored.overrides,
-        };
-        self.answer_all(&asked.map(question).collect::<Vec<_>>())
-    }
-
-    pub(crate) fn answer_all(&self, questions: &[Question<'_>]) -> Vec<Judgement> {
-        let terms: Vec<_> = questions.iter().map(|one| self.rulebook.terms(&one.request.agent_id)).collect();
-        let inspections =
-            questions.iter().zip(&terms).map(|(question, terms)| self.inspection(question, terms));
-        let outcomes = self.plugins.inspect_all(&inspections.collect::<Vec<_>>());
-        let answered = questions.iter().zip(terms).zip(outcomes);
-        answered.map(|((question, terms), outcome)| self.answer(question, terms, outcome)).collect()
+        }
     }
 
     fn inspection<'a>(&self, question: &Question<'a>, terms: &'a Terms) -> Inspection<'a> {
@@ -133,7 +144,7 @@ impl Judge {
         }
     }
 
-    fn answer(&self, question: &Question<'_>, terms: Arc<Terms>, mut outcome: Outcome) -> Judgement {
+    fn weigh(&self, question: &Question<'_>, terms: Arc<Terms>, mut outcome: Outcome) -> Judgement {
         let Question { request, time, seed, imports, overrides, .. } = *question;
         let gap = terms.gap.filter(|_| request.phase() == Phase::Action);
         outcome.findings.extend(gap.map(|gap| gap_finding(gap, request, &terms)));

@@ -1,12 +1,12 @@
 //! The one path that every door takes: request, plugins, a person's exceptions, ledger.
 
 mod advisor;
+mod batch;
 mod capture;
 mod case;
 mod catalog;
 mod commit;
 mod decision;
-mod draft;
 mod error;
 pub mod feed;
 mod gate;

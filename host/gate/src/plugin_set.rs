@@ -6,7 +6,7 @@ use std::sync::Arc;
 use iaga_config::{ConfigError, ConfigFile};
 use iaga_kernel::{Candidate, Inference, Inspection, Kernel, Outcome, Plugin, Snapshot};
 use iaga_ledger::{Document, Ledger};
-use iaga_types::{LoadError, Problem, Profile, Rule, Workspace};
+use iaga_types::{ActionType, LoadError, Problem, Profile, Rule, Workspace};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
@@ -119,8 +119,10 @@ impl PluginSet {
 
     /// For a second thread, while an action is judged. It starts from the last plugin, and leaves
     /// any failure for the verdict to meet.
-    pub fn prepare_ahead(&self) {
-        for plugin in self.snapshot.plugins().iter().rev().filter(|plugin| plugin.always_applies()) {
+    pub fn prepare_ahead(&self, kind: ActionType) {
+        for plugin in
+            self.snapshot.plugins().iter().rev().filter(|plugin| plugin.always_applies_to(kind.as_str()))
+        {
             plugin.prepare().ok();
         }
     }
@@ -145,12 +147,18 @@ impl PluginSet {
         Ok(())
     }
 
-    pub(crate) fn inspect_all(&self, inspections: &[Inspection<'_>]) -> Vec<Outcome> {
+    pub(crate) fn inspect(&self, inspection: &Inspection<'_>) -> Outcome {
         match self.feed.as_deref() {
-            Some(Feed::Sifted(sifted)) => {
-                inspections.iter().map(|one| sifted.inspect(&self.snapshot, one)).collect()
-            }
-            _ => self.snapshot.inspect_all(inspections),
+            Some(Feed::Sifted(sifted)) => sifted.inspect(&self.snapshot, inspection),
+            _ => self.snapshot.inspect(inspection),
+        }
+    }
+
+    /// `None` when each must be inspected alone.
+    pub(crate) fn inspect_together(&self, inspections: &[Inspection<'_>]) -> Option<Vec<Outcome>> {
+        match self.feed.as_deref() {
+            Some(Feed::Sifted(_)) => None,
+            _ => self.snapshot.inspect_together(inspections),
         }
     }
 

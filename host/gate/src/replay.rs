@@ -107,7 +107,7 @@ impl<'a> Replay<'a> {
         let imports = Imports::Replayed(&answers);
         let question =
             Question { request: &request, state: &state, time, seed, imports, overrides: &overrides };
-        let mut judgement = judge.answer_all(&[question]).remove(0);
+        let mut judgement = judge.answer(&question);
         if let Some(approval) = approval.filter(|_| judgement.verdict == Verdict::Review) {
             judgement.release(approval);
         }

@@ -13,6 +13,9 @@ use crate::wasi::Wasi;
 
 const MAX_LOG_BYTES: usize = 4096;
 const MAX_SCORES: u32 = 32;
+/// A few milliseconds, which is many times what a built-in takes for a usual action.
+const HURRIED_FUEL: u64 = 4_000_000;
+const HURRIED_TIMEOUT_MS: u32 = 100;
 
 /// The operator's models, behind the `inference` import.
 pub trait Inference: Send + Sync {
@@ -28,6 +31,8 @@ pub struct Circumstances {
     pub seed: u64,
     pub local_disk: bool,
     pub payload_bytes: usize,
+    /// Other requests wait for this call, so its limits are tight.
+    pub is_hurried: bool,
 }
 
 /// The data of one instance's store.
@@ -65,7 +70,8 @@ impl Host {
     pub fn begin_call(&mut self, circumstances: Circumstances) {
         self.circumstances = circumstances;
         self.disk = Disk::new(circumstances.local_disk);
-        self.deadline = Instant::now() + Duration::from_millis(self.limits.timeout_ms.into());
+        let at_most = if circumstances.is_hurried { HURRIED_TIMEOUT_MS } else { u32::MAX };
+        self.deadline = Instant::now() + Duration::from_millis(self.limits.timeout_ms.min(at_most).into());
         self.scores_left = MAX_SCORES;
         self.log.clear();
         if let Some(wasi) = &mut self.wasi {
@@ -76,7 +82,8 @@ impl Host {
     /// For the current call.
     pub fn fuel(&self) -> u64 {
         let for_payload = self.limits.fuel_per_byte.saturating_mul(self.circumstances.payload_bytes as u64);
-        self.limits.fuel.saturating_add(for_payload)
+        let at_most = if self.circumstances.is_hurried { HURRIED_FUEL } else { u64::MAX };
+        self.limits.fuel.saturating_add(for_payload).min(at_most)
     }
 
     pub fn report_bytes(&self) -> usize {

@@ -67,12 +67,13 @@ impl Inspection<'_> {
         }
     }
 
-    pub(crate) fn circumstances(&self) -> Circumstances {
+    pub(crate) fn circumstances(&self, is_hurried: bool) -> Circumstances {
         Circumstances {
             time_ms: self.time_ms,
             seed: self.seed,
             local_disk: self.local_disk,
             payload_bytes: self.request.subject().len(),
+            is_hurried,
         }
     }
 }

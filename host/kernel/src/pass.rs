@@ -1,12 +1,14 @@
 //! One action on its way through a snapshot's plugins.
 
 use crate::bindings::types::{Input, NeededReport};
+use crate::host::Circumstances;
 use crate::{Inspection, Outcome, Snapshot};
 
 pub(crate) struct Pass<'a> {
     snapshot: &'a Snapshot,
     inspection: &'a Inspection<'a>,
     input: Input,
+    circumstances: Circumstances,
     /// By the plugins' positions.
     reports: Vec<Option<NeededReport>>,
     unanswered: Vec<&'a str>,
@@ -14,15 +16,20 @@ pub(crate) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(snapshot: &'a Snapshot, inspection: &'a Inspection<'a>) -> Self {
+    pub fn new(snapshot: &'a Snapshot, inspection: &'a Inspection<'a>, is_hurried: bool) -> Self {
         Self {
             snapshot,
             inspection,
             input: inspection.input(),
+            circumstances: inspection.circumstances(is_hurried),
             reports: vec![None; snapshot.plugins().len()],
             unanswered: Vec::new(),
             outcome: Outcome::default(),
         }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.unanswered.is_empty()
     }
 
     /// Asks the plugin at this position, if it applies. Those before it must have been visited.
@@ -35,7 +42,7 @@ impl<'a> Pass<'a> {
         if plugin.needs().any(|need| self.unanswered.contains(&need.as_str())) {
             return self.unanswered.push(plugin.name());
         }
-        let Self { snapshot, inspection, input, reports, unanswered, outcome } = self;
+        let Self { snapshot, inspection, input, circumstances, reports, unanswered, outcome } = self;
         // Policies come last, and all get the baseline that the first one got.
         if plugin.manifest().policy && input.baseline.is_none() {
             input.baseline = Some(outcome.baseline());
@@ -45,8 +52,7 @@ impl<'a> Pass<'a> {
             snapshot.seen_by(position).iter().filter(|seen| reports[**seen].is_some()).collect();
         input.reports.extend(lent.iter().filter_map(|seen| reports[**seen].take()));
         input.state = inspection.state.get(plugin.name()).cloned().unwrap_or_default();
-        let (result, mut call) =
-            plugin.inspect(position, input, inspection.circumstances(), inspection.imports);
+        let (result, mut call) = plugin.inspect(position, input, *circumstances, inspection.imports);
         lent.into_iter()
             .zip(input.reports.drain(..))
             .for_each(|(seen, report)| reports[*seen] = Some(report));

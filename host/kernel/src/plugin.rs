@@ -106,6 +106,11 @@ impl Plugin {
         self.manifest().applies_to.phases != ["none"]
     }
 
+    /// It runs before an action of this type, whether or not that reports usage.
+    pub fn always_applies_to(&self, action_type: &str) -> bool {
+        self.always_applies() && self.manifest().applies_to.covers("action", action_type)
+    }
+
     /// It runs before an action, whether or not that reports usage.
     pub fn always_applies(&self) -> bool {
         let applies_to = &self.manifest().applies_to;
@@ -148,7 +153,8 @@ impl Plugin {
         });
         let time = began.elapsed();
         self.totals.calls.fetch_add(1, Relaxed);
-        self.totals.failures.fetch_add(result.is_err().into(), Relaxed);
+        // A hurried call that fails is made again, and counts then.
+        self.totals.failures.fetch_add((result.is_err() && !circumstances.is_hurried).into(), Relaxed);
         self.totals.total_nanos.fetch_add(time.as_nanos() as u64, Relaxed);
         (result, Call { plugin: position, time, spent: spent.take(), redacts: false, facts: String::new() })
     }

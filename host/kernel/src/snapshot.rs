@@ -65,17 +65,24 @@ impl Snapshot {
     }
 
     pub fn inspect(&self, inspection: &Inspection<'_>) -> Outcome {
-        self.inspect_all(std::slice::from_ref(inspection)).remove(0)
+        let mut pass = Pass::new(self, inspection, false);
+        (0..self.plugins.len()).for_each(|position| pass.visit(position));
+        pass.outcome
     }
 
     /// Each gets the outcome that it would get alone. A plugin judges them all before the next one
-    /// starts, which keeps its code in the processor's caches.
-    pub fn inspect_all(&self, inspections: &[Inspection<'_>]) -> Vec<Outcome> {
-        let mut passes: Vec<_> = inspections.iter().map(|inspection| Pass::new(self, inspection)).collect();
+    /// starts, which keeps its code in the processor's caches. `None` as soon as a call fails or is slow.
+    pub fn inspect_together(&self, inspections: &[Inspection<'_>]) -> Option<Vec<Outcome>> {
+        let mut passes: Vec<_> = inspections.iter().map(|one| Pass::new(self, one, true)).collect();
         for position in 0..self.plugins.len() {
-            passes.iter_mut().for_each(|pass| pass.visit(position));
+            for pass in &mut passes {
+                pass.visit(position);
+                if pass.has_failed() {
+                    return None;
+                }
+            }
         }
-        passes.into_iter().map(|pass| pass.outcome).collect()
+        Some(passes.into_iter().map(|pass| pass.outcome).collect())
     }
 
     pub(crate) fn seen_by(&self, position: usize) -> &[usize] {

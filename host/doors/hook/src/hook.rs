@@ -84,11 +84,12 @@ fn rule(agent: Agent, setup: Setup, caller: &OnceLock<Caller>) -> Result<Ruling,
     }
     // The process ends with the ruling, and unmapping plugins one by one would only delay that.
     let gate = ManuallyDrop::new(Gate::open(setup)?);
-    if call.result.is_none() {
-        let plugins = Arc::clone(&gate.judge().plugins);
-        thread::Builder::new().spawn(move || plugins.prepare_ahead()).ok();
+    let plugins = Arc::clone(&gate.judge().plugins);
+    let request = call.into_request(&gate.setup.own_files(Some(&plugins)))?;
+    if request.result.is_none() {
+        let kind = request.action.kind;
+        thread::Builder::new().spawn(move || plugins.prepare_ahead(kind)).ok();
     }
-    let request = call.into_request(&gate.setup.own_files(Some(&gate.judge().plugins)))?;
     let decision =
         if request.result.is_some() { gate.screen(request)? } else { Some(gate.inspect(request)?) };
     let (decision, findings) = decision

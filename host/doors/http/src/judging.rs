@@ -14,7 +14,7 @@ use tokio::sync::{Semaphore, oneshot};
 use crate::error::{ApiError, Result};
 use crate::queue::{Queue, Waiting};
 
-/// Requests that conflicted with another writer, and are judged again at once.
+/// Requests that conflicted with another writer or left their batch, and are judged again at once.
 pub const MAX_REPEATS: usize = 32;
 const MAX_THREADS: usize = 32;
 /// When nothing has been judged for this long, each waiting request calls in an extra thread, so that
@@ -115,16 +115,25 @@ impl Shared {
             let batch = queue.take_batch();
             if !batch.is_empty() {
                 let (requests, began) = (batch.len(), Instant::now());
-                MutexGuard::unlocked(&mut queue, || self.judge(batch));
+                if !MutexGuard::unlocked(&mut queue, || self.judge(batch)) {
+                    queue.pause_batches();
+                }
                 queue.note_judged(requests, began.elapsed());
             }
         }
     }
 
-    fn judge(&self, batch: Vec<Waiting>) {
-        let answered = |Waiting { request, credential, reply }| {
+    /// Returns false if they could not be judged together.
+    fn judge(&self, batch: Vec<Waiting>) -> bool {
+        let mut requests = batch.into_iter().map(|Waiting { request, credential, reply }| {
             (request, credential, |attempt| drop(reply.send(attempt)))
-        };
-        catch_unwind(AssertUnwindSafe(|| self.gate.attempt_all(batch.into_iter().map(answered)))).ok();
+        });
+        if requests.len() > 1 {
+            return self.gate.attempt_together(requests);
+        }
+        if let Some((request, credential, then)) = requests.next() {
+            catch_unwind(AssertUnwindSafe(|| self.gate.attempt(request, credential, then))).ok();
+        }
+        true
     }
 }

@@ -10,6 +10,8 @@ use tokio::sync::oneshot;
 const MAX_BATCH: usize = 16;
 /// Each request of a batch waits for all the others, so a batch is as large as is likely to fit in this.
 const BATCH_TIME: Duration = Duration::from_millis(10);
+/// After a batch has failed, since what made it fail is likely to come again.
+const PAUSE: Duration = Duration::from_secs(2);
 /// A larger subject may be slow, and goes alone.
 const MAX_BATCHED_BYTES: usize = 4096;
 
@@ -22,13 +24,21 @@ pub struct Waiting {
 pub struct Queue {
     waiting: VecDeque<Waiting>,
     batch_size: usize,
+    paused_until: Instant,
     last_judged: Instant,
     pub is_closed: bool,
 }
 
 impl Queue {
     pub fn new() -> Self {
-        Self { waiting: VecDeque::new(), batch_size: 1, last_judged: Instant::now(), is_closed: false }
+        let now = Instant::now();
+        Self {
+            waiting: VecDeque::new(),
+            batch_size: 1,
+            paused_until: now,
+            last_judged: now,
+            is_closed: false,
+        }
     }
 
     pub fn push(&mut self, waiting: Waiting) {
@@ -45,24 +55,30 @@ impl Queue {
 
     /// The oldest request, and others from near the front that can go with it.
     pub fn take_batch(&mut self) -> Vec<Waiting> {
-        self.take(self.batch_size)
+        self.take(if Instant::now() < self.paused_until { 1 } else { self.batch_size })
     }
 
     /// A caller that has hung up while it waited is passed over, so that an overload ends.
     pub fn take(&mut self, at_most: usize) -> Vec<Waiting> {
-        let (mut batch, mut left) = (Vec::<Waiting>::new(), 0);
-        while batch.len() + left < at_most
-            && let Some(next) = self.waiting.get(left)
+        let (mut batch, mut skipped) = (Vec::<Waiting>::new(), 0);
+        while batch.len() + skipped < at_most
+            && let Some(next) = self.waiting.get(skipped)
         {
+            let mut earlier = batch.iter().chain(self.waiting.iter().take(skipped));
+            let fits = batch.first().is_none_or(|first| first.is_small() && next.is_small());
             if next.reply.is_closed() {
-                self.waiting.remove(left);
-            } else if batch.iter().all(|taken| go_together(&taken.request, &next.request)) {
-                batch.extend(self.waiting.remove(left));
+                self.waiting.remove(skipped);
+            } else if fits && !earlier.any(|other| other.shares_session_with(next)) {
+                batch.extend(self.waiting.remove(skipped));
             } else {
-                left += 1;
+                skipped += 1;
             }
         }
         batch
+    }
+
+    pub fn pause_batches(&mut self) {
+        self.paused_until = Instant::now() + PAUSE;
     }
 
     pub fn note_judged(&mut self, requests: usize, time: Duration) {
@@ -72,10 +88,15 @@ impl Queue {
     }
 }
 
-/// The second of one session would be judged again whenever the first changes the session's state.
-fn go_together(one: &Request, other: &Request) -> bool {
-    one.subject().len().max(other.subject().len()) <= MAX_BATCHED_BYTES
-        && (one.session_id(), &one.agent_id) != (other.session_id(), &other.agent_id)
+impl Waiting {
+    fn is_small(&self) -> bool {
+        self.request.subject().len() <= MAX_BATCHED_BYTES
+    }
+
+    /// If so, the later one must be judged on the state that the earlier leaves.
+    fn shares_session_with(&self, Self { request: other, .. }: &Self) -> bool {
+        (self.request.session_id(), &self.request.agent_id) == (other.session_id(), &other.agent_id)
+    }
 }
 
 #[cfg(test)]
@@ -109,8 +130,8 @@ mod tests {
     #[test]
     fn a_large_request_goes_alone_and_a_session_keeps_its_order() {
         let (mut queue, _callers) =
-            queue_of(&[("a", 1), ("b", 5000), ("a", 1), ("c", 1), ("a", 1), ("d", 1)]);
-        assert_eq!([(); 5].map(|()| next(&mut queue)), ["035", "1", "2", "4", ""]);
+            queue_of(&[("a", 1), ("b", 5000), ("a", 1), ("c", 1), ("b", 1), ("d", 1)]);
+        assert_eq!([(); 4].map(|()| next(&mut queue)), ["035", "1", "24", ""]);
     }
 
     #[test]
@@ -121,6 +142,14 @@ mod tests {
             next(&mut queue)
         };
         assert_eq!([(4, BATCH_TIME * 2), (1, BATCH_TIME * 9), (1, QUICK)].map(after), ["01", "2", "345"]);
+    }
+
+    #[test]
+    fn quick_verdicts_do_not_end_a_pause() {
+        let (mut queue, _callers) = queue_of(&[("a", 1), ("b", 1)]);
+        queue.pause_batches();
+        queue.note_judged(1, QUICK);
+        assert_eq!(next(&mut queue), "0");
     }
 
     #[test]
