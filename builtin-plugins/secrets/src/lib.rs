@@ -3,6 +3,7 @@
 mod egress;
 mod results;
 mod rules;
+mod variables;
 
 use std::collections::BTreeMap;
 
@@ -57,6 +58,7 @@ impl Tool for Secrets {
     fn call(&self, name: &str, _: &str) -> Result<Option<String>> {
         Ok(Some(match name {
             "patterns" => serde_json::to_string(&iaga_secret_scan::kinds().map(pattern).collect::<Vec<_>>())?,
+            "denied-variables" => serde_json::to_string(variables::DENIED)?,
             "rules" => serde_json::to_string(&rules::ALL)?,
             _ => return Ok(None),
         }))

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 
 use anyhow::{Result, ensure};
 use iaga_config::{is_on, read_toml, variable};
+use iaga_gate::{PluginSet, names};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use wildmatch::WildMatch;
@@ -13,11 +14,6 @@ const INHERITED: &str =
     "PATH HOME USER USERNAME LANG LC_ALL TZ SystemRoot USERPROFILE TEMP TMPDIR TERM COLORTERM SHELL";
 const FOR_HOOKS: &str = "IAGA_BASE_URL IAGA_API_KEY IAGA_AGENT_ID IAGA_FRAMEWORK IAGA_TIMEOUT IAGA_SENTINEL_HOME \
     IAGA_SENTINEL_CACHE_DIR CLAUDE_CONFIG_DIR CODEX_HOME COPILOT_HOME";
-const DENIED: &str = "AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN GOOGLE_APPLICATION_CREDENTIALS \
-    GOOGLE_API_KEY AZURE_CLIENT_SECRET AZURE_CLIENT_ID OPENAI_API_KEY ANTHROPIC_API_KEY COHERE_API_KEY HF_TOKEN \
-    HUGGING_FACE_HUB_TOKEN GITHUB_TOKEN GH_TOKEN GITLAB_TOKEN NPM_TOKEN PYPI_TOKEN DOCKER_PASSWORD SLACK_TOKEN \
-    STRIPE_API_KEY VAULT_TOKEN DATABASE_URL PGPASSWORD IAGA_SENTINEL_SIGNER_KEY_PATH IAGA_SENTINEL_BOOTSTRAP_API_KEY \
-    IAGA_SENTINEL_NHI_MASTER_SEED";
 
 #[derive(Deserialize)]
 struct Denylist {
@@ -26,13 +22,12 @@ struct Denylist {
     unread: BTreeMap<String, IgnoredAny>,
 }
 
-pub fn scrubbed(passed: &[String]) -> Result<Vec<(String, OsString)>> {
-    let more = denylist()?;
+pub fn scrubbed(passed: &[String], plugins: &PluginSet) -> Result<Vec<(String, OsString)>> {
+    let mut denied = denylist()?;
+    denied.extend(plugins.ask::<Vec<String>>(names::SECRETS, "denied-variables")?);
     let is_denied = |name: &str| {
-        DENIED
-            .split(' ')
-            .chain(more.iter().flat_map(|names| names.split([',', ';', ' '])))
-            .any(|denied| WildMatch::new_case_insensitive(denied).matches(name))
+        let mut patterns = denied.iter().flat_map(|names| names.split([',', ';', ' ']));
+        patterns.any(|pattern| WildMatch::new_case_insensitive(pattern).matches(name))
     };
     for name in passed {
         ensure!(!name.is_empty() && !name.contains('='), "--env takes a variable's name, and no value");
@@ -47,7 +42,7 @@ pub fn scrubbed(passed: &[String]) -> Result<Vec<(String, OsString)>> {
         .collect())
 }
 
-/// What can be read of a faulty file still holds.
+/// The operator's. What can be read of a faulty file still holds.
 fn denylist() -> Result<Vec<String>> {
     let Some(file) = variable("IAGA_SENTINEL_ENV_DENYLIST") else { return Ok(Vec::new()) };
     let (deny, problem) = match read_toml(file.as_ref()) {

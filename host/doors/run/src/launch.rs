@@ -41,15 +41,16 @@ impl Launch {
             !self.confine || kernel::can_confine(self.tcp_ports.is_some()),
             "this kernel cannot enforce that: see `iaga kernel status`"
         );
+        let judge = gate.judge();
         let mut command = Command::new(&self.program);
         command
             .args(&self.arguments)
             .current_dir(&cwd)
             .env_clear()
-            .envs(environment::scrubbed(&self.passed)?);
+            .envs(environment::scrubbed(&self.passed, &judge.plugins)?);
 
         let scene = Whereabouts { cwd: cwd.clone(), ..Whereabouts::default() }
-            .scene(None, &gate.setup.own_files(Some(&gate.judge().plugins)));
+            .scene(None, &gate.setup.own_files(Some(&judge.plugins)));
         let confinement = self
             .confine
             .then(|| Confinement::new(gate, &self.agent_id, &scene, self.tcp_ports.clone()))
