@@ -14,10 +14,7 @@ use crate::support::*;
 /// In this process, since over HTTP it is chance that decides which requests meet.
 fn gate_in(sandbox: &Sandbox) -> Gate {
     sandbox.install_probes(json!({ "a": {}, "b": { "needs": ["a", "effects"] } }));
-    let mut environment =
-        Environment::read(Some(format!("sqlite:{}/ledger.db", sandbox.data.display()))).unwrap();
-    environment.data_folder.clone_from(&sandbox.data);
-    environment.signer_key = sandbox.data.join("signer.key");
+    let mut environment = Environment::in_folder(sandbox.data.clone());
     environment.cache_folder = CODE_CACHE.into();
     environment.plugin_folder = environment.installed_plugins();
     let setup = Setup {

@@ -39,24 +39,41 @@ pub struct Environment {
 }
 
 impl Environment {
+    /// With no variable set.
+    pub fn in_folder(data_folder: PathBuf) -> Self {
+        Self {
+            cache_folder: data_folder.join("cache"),
+            signer_key: data_folder.join("keys/receipt_signer.ed25519"),
+            plugin_folder: "plugins".into(),
+            pricing_file: None,
+            session_budget_usd: None,
+            models: BTreeMap::new(),
+            threat_feed: None,
+            capture: false,
+            approval_ttl: Duration::from_mins(15),
+            database_url: None,
+            data_folder,
+        }
+    }
+
     /// `database_url` wins over `DATABASE_URL`.
     pub fn read(database_url: Option<String>) -> Result<Self, EnvironmentError> {
         let data_folder = path("IAGA_SENTINEL_HOME")
             .or_else(|| Some(env::home_dir()?.join(".iaga-sentinel")))
             .ok_or(EnvironmentError::NoHome)?;
+        let default = Self::in_folder(data_folder);
         Ok(Self {
-            cache_folder: path("IAGA_SENTINEL_CACHE_DIR").unwrap_or_else(|| data_folder.join("cache")),
-            signer_key: path("IAGA_SENTINEL_SIGNER_KEY_PATH")
-                .unwrap_or_else(|| data_folder.join("keys/receipt_signer.ed25519")),
-            plugin_folder: path("IAGA_SENTINEL_PLUGIN_DIR").unwrap_or_else(|| "plugins".into()),
+            data_folder: default.data_folder,
+            cache_folder: path("IAGA_SENTINEL_CACHE_DIR").unwrap_or(default.cache_folder),
+            signer_key: path("IAGA_SENTINEL_SIGNER_KEY_PATH").unwrap_or(default.signer_key),
+            plugin_folder: path("IAGA_SENTINEL_PLUGIN_DIR").unwrap_or(default.plugin_folder),
             pricing_file: path("IAGA_SENTINEL_PRICING_FILE"),
             session_budget_usd: session_budget()?,
             models: models()?,
             threat_feed: path("IAGA_SENTINEL_THREAT_FEED"),
             capture: is_on("IAGA_SENTINEL_RECEIPT_CAPTURE"),
-            approval_ttl: duration("IAGA_SENTINEL_APPROVAL_TTL", "15m")?,
+            approval_ttl: duration("IAGA_SENTINEL_APPROVAL_TTL", default.approval_ttl)?,
             database_url: database_url.or_else(|| variable("DATABASE_URL")),
-            data_folder,
         })
     }
 
@@ -142,7 +159,7 @@ impl ServerSettings {
             cors_origins: origins.filter(|origin| !origin.is_empty()).collect(),
             mode: variable("IAGA_SENTINEL_DEFAULT_MODE").unwrap_or_else(|| "sidecar".to_owned()),
             allow_private_webhooks: is_on("IAGA_SENTINEL_WEBHOOK_ALLOW_PRIVATE"),
-            checkpoint_interval: duration("IAGA_SENTINEL_CHECKPOINT_INTERVAL", "5m")?,
+            checkpoint_interval: duration("IAGA_SENTINEL_CHECKPOINT_INTERVAL", Duration::from_mins(5))?,
         })
     }
 }
@@ -207,10 +224,9 @@ pub fn number(name: &'static str, default: u64) -> Result<u64, EnvironmentError>
     variable(name).map_or(Ok(default), |text| text.parse().map_err(invalid))
 }
 
-fn duration(name: &'static str, default: &str) -> Result<Duration, EnvironmentError> {
-    let parsed = parse_duration(variable(name).as_deref().unwrap_or(default))
-        .ok()
-        .filter(|time| time.as_hours() <= 365 * 24);
+fn duration(name: &'static str, default: Duration) -> Result<Duration, EnvironmentError> {
+    let Some(text) = variable(name) else { return Ok(default) };
+    let parsed = parse_duration(&text).ok().filter(|time| time.as_hours() <= 365 * 24);
     parsed.map(|time| time.unsigned_abs()).ok_or(EnvironmentError::Invalid {
         name,
         problem: "must be a time such as 90s, 15m or 2h, up to 365d",
