@@ -50,7 +50,7 @@ impl Courier {
     pub fn run(&self, running: &Running) {
         // A delivery can wait, and a verdict cannot. Only Linux gives a thread a priority of its own.
         #[cfg(target_os = "linux")]
-        rustix::process::nice(10).ok();
+        rustix::process::nice(19).ok();
         let is_wanted = || {
             self.gate
                 .ledger
