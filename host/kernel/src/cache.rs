@@ -9,7 +9,8 @@ use iaga_supply_chain::VerifiedPlugin;
 use wasmtime::component::Component;
 use wasmtime::{Engine, Module};
 
-use crate::Progress;
+use crate::engine::config;
+use crate::{Lifetime, Progress};
 
 pub enum Code {
     Component(Component),
@@ -44,19 +45,13 @@ impl Cache {
         let bytes = plugin.component()?;
 
         (self.progress)(&manifest.name);
-        let (serialized, code) = if plugin.is_component() {
-            let component = Component::from_binary(engine, bytes)?;
-            (component.serialize()?, Code::Component(component))
-        } else {
-            let module = Module::from_binary(engine, bytes)?;
-            (module.serialize()?, Code::Module(module))
-        };
-        if let Err(error) = self.publish(&entry, &serialized) {
+        let compiled = compile(bytes, plugin.is_component())?;
+        if let Err(error) = self.publish(&entry, &compiled) {
             tracing::warn!("cannot keep compiled code in {}: {error}", self.folder.display());
-            return Ok(code);
+            return copy(engine, &compiled, plugin.is_component());
         }
         // Mapped from the file, only the code that runs takes memory.
-        Ok(map(engine, &entry, plugin.is_component()).unwrap_or(code))
+        map(engine, &entry, plugin.is_component()).or_else(|_| copy(engine, &compiled, plugin.is_component()))
     }
 
     fn lock(&self, entry: &Path) -> io::Result<File> {
@@ -76,6 +71,26 @@ impl Cache {
         file.as_file().sync_all()?;
         file.persist(entry)?;
         Ok(())
+    }
+}
+
+/// With an engine and threads of its own, since both keep their working memory for as long as they live.
+fn compile(bytes: &[u8], is_component: bool) -> wasmtime::Result<Vec<u8>> {
+    let engine = Engine::new(&config(Lifetime::Short))?;
+    let compile =
+        || if is_component { engine.precompile_component(bytes) } else { engine.precompile_module(bytes) };
+    rayon::ThreadPoolBuilder::new().build()?.install(compile)
+}
+
+#[expect(unsafe_code, reason = "the engine takes compiled code on trust")]
+fn copy(engine: &Engine, compiled: &[u8], is_component: bool) -> wasmtime::Result<Code> {
+    // SAFETY: `compile` has just made it.
+    unsafe {
+        if is_component {
+            Component::deserialize(engine, compiled).map(Code::Component)
+        } else {
+            Module::deserialize(engine, compiled).map(Code::Module)
+        }
     }
 }
 

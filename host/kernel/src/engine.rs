@@ -62,7 +62,7 @@ impl Kernel {
     }
 }
 
-fn config(lifetime: Lifetime) -> Config {
+pub(crate) fn config(lifetime: Lifetime) -> Config {
     let mut config = Config::new();
     config
         .consume_fuel(true)
