@@ -169,7 +169,14 @@ fn changes<'w>(words: &[&'w str]) -> Vec<(&'w str, &'static str)> {
 }
 
 fn is_always_true(condition: &[&str]) -> bool {
-    condition.split(|word| *word == "or").any(|choice| matches!(choice, ["true" | "1"] | ["1", "=", "1"]))
+    condition.split(|word| *word == "or").any(|choice| match choice.split_at(choice.len() / 2) {
+        ([], ["true" | "1"]) => true,
+        // Strings and unknown words look alike here, whatever they hold.
+        (left @ [_, ..], ["=", right @ ..]) => {
+            left == right && left.iter().all(|word| *word != "'" && is_known(word))
+        }
+        _ => false,
+    })
 }
 
 /// Words and signs in lower case, without comments. A string is one `'`, unless it is executed.
