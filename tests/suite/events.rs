@@ -78,6 +78,7 @@ fn a_dead_letter_stays_until_a_replay_succeeds() {
     assert_eq!(retry(), 500);
     status.store(200, Relaxed);
     assert_eq!([retry(), retry()], [200, 400]);
+    server.send("DELETE", &format!("/v1/webhooks/dlq/{}", letter["id"].as_str().unwrap()), "").refusal(404);
 
     status.store(410, Relaxed);
     server.inspect(&shell("ls"));

@@ -69,6 +69,20 @@ fn a_bound_key_speaks_for_one_agent_and_sees_its_data_alone() {
 }
 
 #[test]
+fn a_misspelt_field_is_refused_rather_than_left_at_its_wider_default() {
+    let (_sandbox, _server, admin) = locked();
+    for (route, mut body, misspelt) in [
+        ("auth/keys", json!({ "label": "a" }), "agent_id"),
+        ("nhi/identities", json!({ "agentId": "a" }), "capabilites"),
+        ("nhi/tokens", json!({ "agentId": "a", "capabilities": ["*"] }), "ttl"),
+        ("webhooks", json!({ "url": "http://127.0.0.1:1/" }), "secert"),
+    ] {
+        body[misspelt] = json!("a");
+        assert_has(admin.post(&format!("/v1/{route}"), &body).json(422)["message"].to_string(), misspelt);
+    }
+}
+
+#[test]
 fn a_deleted_key_stops_working_at_once_and_none_is_stored() {
     let (sandbox, server, admin) = locked();
     let (second, id) = new_key(&admin, json!({ "label": "second" }));

@@ -38,7 +38,7 @@ pub struct Identity {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", expecting = "a JSON object")]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "a JSON object")]
 pub struct NewIdentity {
     agent_id: String,
     workspace_id: Option<String>,
@@ -56,7 +56,7 @@ pub struct Challenge {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", expecting = "a JSON object")]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "a JSON object")]
 pub struct TokenRequest {
     pub agent_id: String,
     /// Types of action, or globs for tools. `*` is anything.

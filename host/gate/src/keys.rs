@@ -11,7 +11,7 @@ use crate::GateError;
 const BOOTSTRAP: &str = "bootstrap";
 
 #[derive(Debug, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", expecting = "a JSON object")]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "a JSON object")]
 pub struct KeyRequest {
     pub label: String,
     pub scope: Option<Scope>,

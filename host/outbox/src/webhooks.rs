@@ -15,7 +15,7 @@ const MAX_WEBHOOKS: usize = 100;
 const MAX_TEXT_BYTES: usize = 4096;
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", expecting = "a JSON object")]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "a JSON object")]
 pub struct NewWebhook {
     url: String,
     /// Any text. With none, deliveries are not signed.

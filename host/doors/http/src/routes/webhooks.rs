@@ -69,8 +69,12 @@ async fn retry(State(app): Shared, Id(id): Id) -> Result<()> {
 }
 
 async fn discard(State(app): Shared, Id(id): Id) -> Result<NoContent> {
-    app.blocking(move |gate| Ok(gate.ledger.note(|change| change.remove_delivery(&id)).map(|_| NoContent)?))
-        .await
+    app.blocking(move |gate| {
+        let was_there = gate.ledger.note(|change| change.remove_delivery(&id))?;
+        let unknown = || ApiError::not_found("delivery_not_found", format!("no dead letter has the id {id}"));
+        was_there.then_some(NoContent).ok_or_else(unknown)
+    })
+    .await
 }
 
 fn without_secret(webhook: Webhook) -> Webhook {
