@@ -58,7 +58,5 @@ impl Context {
 
 /// Who runs this command, for a receipt.
 pub fn person() -> String {
-    iaga_config::variable("USER")
-        .or_else(|| iaga_config::variable("LOGNAME"))
-        .unwrap_or_else(|| "unknown".to_owned())
+    iaga_config::variable("USER").or_else(|| whoami::username().ok()).unwrap_or_else(|| "unknown".to_owned())
 }
