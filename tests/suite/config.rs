@@ -48,6 +48,8 @@ fn an_error_names_the_file_the_key_and_the_line() {
         (CONFIG.replace("agentId: bot", "agentId: 'bot '"), "profiles[0].agentId", 2),
         (format!("{CONFIG}    allowedDomains: [a.example:443]\n"), "workspaces[0].allowedDomains", 10),
         (format!("{CONFIG}plugins:\n  absent: {{ required: true }}\n"), "plugins.absent", 11),
+        (format!("{CONFIG}plugins:\n  flow: {{ limits: {{ memoryMib: 0 }} }}\n"), "plugins.flow", 11),
+        (format!("{CONFIG}policy: missing.dictum\n"), "policy", 10),
     ] {
         sandbox.write("c.yaml", text);
         for (command, code) in [("validate", 1), ("import", 1), ("serve --port 0 --config", 2)] {

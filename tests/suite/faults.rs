@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::net::TcpStream;
+use std::path::Path;
 use std::thread;
 
 use crate::support::*;
@@ -81,9 +82,10 @@ fn a_cache_that_cannot_be_written_is_named() {
     assert_has(sandbox.run("hooks warm").fails(1), "/dev/null/cache");
 }
 
-#[test]
-fn code_that_was_cut_short_in_the_cache_is_compiled_again() {
+/// A copy of the shared cache, in which `damage` has made the entry of `flow` from the sound one.
+fn with_damaged_cache(damage: impl Fn(&Path, &Path)) -> Sandbox {
     let sandbox = used_ledger();
+    sandbox.run("hooks warm").ok();
     let shared = concat!(env!("CARGO_TARGET_TMPDIR"), "/compiled-plugins");
     let (cache, flow) =
         (sandbox.home.join("cache"), include_str!("../../builtin-plugins/dist/flow.wasm.manifest.json"));
@@ -92,12 +94,26 @@ fn code_that_was_cut_short_in_the_cache_is_compiled_again() {
         let name = entry.file_name().into_string().unwrap();
         let Some((digest, _)) = name.split_once('-').filter(|_| name.ends_with(".cwasm")) else { continue };
         if flow.contains(digest) {
-            fs::write(cache.join(&name), &fs::read(entry.path()).unwrap()[..9000]).unwrap();
+            damage(&entry.path(), &cache.join(&name));
         } else {
             fs::hard_link(entry.path(), cache.join(&name)).unwrap();
         }
     }
-    let sandbox = sandbox.with("IAGA_SENTINEL_CACHE_DIR", cache.to_str().unwrap());
+    sandbox.with("IAGA_SENTINEL_CACHE_DIR", cache.to_str().unwrap())
+}
+
+#[test]
+fn code_that_cannot_be_kept_still_runs_and_fails_the_checks() {
+    let sandbox = with_damaged_cache(|_, entry| fs::create_dir(entry).unwrap());
+    assert_has(sandbox.run("check ls").exits(0).stderr, "cannot keep compiled code");
+    assert_has(sandbox.run("hooks warm").fails(1), "flow: its compiled code could not be kept");
+    assert_has(sandbox.run("doctor").exits(1).stdout, "FAIL  cache");
+}
+
+#[test]
+fn code_that_was_cut_short_in_the_cache_is_compiled_again() {
+    let sandbox =
+        with_damaged_cache(|sound, entry| fs::write(entry, &fs::read(sound).unwrap()[..9000]).unwrap());
     assert_has(sandbox.run("check ls").exits(0).stderr, "flow");
     assert_recovers(&sandbox);
 }

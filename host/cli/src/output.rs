@@ -75,7 +75,7 @@ pub fn capitalised(verdict: Verdict) -> String {
 }
 
 pub fn compiling(plugin: &str) {
-    tracing::info!("compiling the plugin {plugin}, which happens once");
+    tracing::info!("compiling the plugin {plugin} for the cache");
 }
 
 /// On stderr. Only a server's lines need a time.

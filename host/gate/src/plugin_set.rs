@@ -55,6 +55,7 @@ impl PluginSet {
         let policy =
             setup.policy.clone().or_else(|| configs.iter().rev().find_map(|file| file.config.policy.clone()));
 
+        settings::check_policy(setup, &configs)?;
         settings::apply_files(&mut candidates, setup, policy.as_deref(), &models)?;
 
         let mut set = Self { policy, configs, ..Self::new(kernel, candidates, Arc::new(models))? };
@@ -114,7 +115,10 @@ impl PluginSet {
 
     /// Compiles all that a verdict may need, so that no later process waits for it.
     pub fn warm(&self) -> Result<(), GateError> {
-        self.prepare(Plugin::may_inspect)
+        self.prepare(Plugin::may_inspect)?;
+        let lost = self.snapshot.plugins().iter().find(|plugin| plugin.may_inspect() && !plugin.is_cached());
+        let problem = "its compiled code could not be kept, so each call would compile it again";
+        lost.map_or(Ok(()), |plugin| Err(named(plugin, LoadError::new(&plugin.path, problem)).into()))
     }
 
     /// For a second thread, while an action is judged. It starts from the last plugin, and leaves
@@ -129,8 +133,14 @@ impl PluginSet {
 
     fn prepare(&self, is_wanted: impl Fn(&Plugin) -> bool) -> Result<(), GateError> {
         let wanted = self.snapshot.plugins().iter().filter(|plugin| is_wanted(plugin));
-        let errors: Vec<_> =
-            wanted.filter_map(|plugin| Some(named(plugin, plugin.prepare().err()?))).collect();
+        let failed = |plugin: &Arc<Plugin>| {
+            let mut error = named(plugin, plugin.prepare().err()?);
+            let options = Problem::at(["plugins", plugin.name()], "see its options");
+            let file = self.configs.iter().rfind(|file| file.config.plugins.contains_key(plugin.name()));
+            error.error.extend(file.map(|file| format!(" ({})", file.blame(&options))));
+            Some(error)
+        };
+        let errors: Vec<_> = wanted.filter_map(failed).collect();
         if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
     }
 

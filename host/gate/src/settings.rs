@@ -60,6 +60,14 @@ pub fn check_names(candidates: &[Candidate], configs: &[ConfigFile]) -> Result<(
     Ok(())
 }
 
+/// So that the error names the config that asks for a missing file.
+pub fn check_policy(setup: &Setup, configs: &[ConfigFile]) -> Result<(), ConfigError> {
+    let named = configs.iter().rev().find_map(|file| Some((file, file.config.policy.as_ref()?)));
+    let Some((file, policy)) = named.filter(|_| setup.policy.is_none()) else { return Ok(()) };
+    let missing = |error| file.blame(&Problem::new("policy", format!("{}: {error}", policy.display())));
+    policy.metadata().map(drop).map_err(missing)
+}
+
 pub fn apply_files(
     candidates: &mut [Candidate],
     setup: &Setup,

@@ -30,10 +30,13 @@ impl Cache {
         Self { folder, engine_hash: hasher.finish(), progress }
     }
 
+    pub fn entry(&self, plugin: &VerifiedPlugin) -> PathBuf {
+        self.folder.join(format!("{}-{:016x}.cwasm", plugin.manifest().plugin_sha256, self.engine_hash))
+    }
+
     /// A cache that cannot be read or written only costs time.
     pub fn load(&self, engine: &Engine, plugin: &VerifiedPlugin) -> wasmtime::Result<Code> {
-        let manifest = plugin.manifest();
-        let entry = self.folder.join(format!("{}-{:016x}.cwasm", manifest.plugin_sha256, self.engine_hash));
+        let entry = self.entry(plugin);
         if let Ok(code) = map(engine, &entry, plugin.is_component()) {
             return Ok(code);
         }
@@ -44,7 +47,7 @@ impl Cache {
         }
         let bytes = plugin.component()?;
 
-        (self.progress)(&manifest.name);
+        (self.progress)(&plugin.manifest().name);
         let compiled = compile(bytes, plugin.is_component())?;
         if let Err(error) = self.publish(&entry, &compiled) {
             tracing::warn!("cannot keep compiled code in {}: {error}", self.folder.display());

@@ -49,6 +49,10 @@ impl Kernel {
         self.cache.load(&self.engine, plugin)
     }
 
+    pub(crate) fn has_cached(&self, plugin: &VerifiedPlugin) -> bool {
+        self.cache.entry(plugin).is_file()
+    }
+
     pub(crate) fn link(&self, component: &Component, with_wasi: bool) -> wasmtime::Result<InstancePre<Host>> {
         if !with_wasi {
             return self.linker.instantiate_pre(component);

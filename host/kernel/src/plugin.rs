@@ -129,6 +129,10 @@ impl Plugin {
         })
     }
 
+    pub fn is_cached(&self) -> bool {
+        self.kernel.has_cached(&self.verified)
+    }
+
     pub(crate) fn applies_to(&self, input: &Input) -> bool {
         let applies_to = &self.manifest().applies_to;
         applies_to.covers(&input.phase, &input.action.kind)

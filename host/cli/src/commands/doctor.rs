@@ -97,6 +97,8 @@ fn plugins(setup: &Setup) -> Result<String> {
 
 fn cache(setup: &Setup) -> Result<String> {
     setup.check_cache()?;
+    // Plugins that do not load have failed their own check.
+    PluginSet::load(setup).map_or(Ok(()), |plugins| plugins.warm())?;
     Ok(setup.environment.cache_folder.display().to_string())
 }
 
