@@ -99,6 +99,8 @@ fn a_client_waits_for_a_decision_at_the_command_line() {
     });
     assert_eq!(outcome["status"], "rejected");
     assert_eq!(server.fetch("/v1/audit")[1]["reviewStatus"], "rejected");
+    // The sandbox sets no USER.
+    assert_has(outcome.to_string(), &format!("{} (command line)", whoami::username().unwrap()));
 }
 
 #[test]
