@@ -56,6 +56,7 @@ fn of_many_retries_on_two_servers_exactly_one_passes() {
     );
     assert_has(admins[0].fetch("/v1/receipts/bot:s"), &format!("review {id} approved by on-call"));
     assert_has(sandbox.run(&format!("replay review:{id}")).ok(), "approved by on-call");
+    assert_has(sandbox.run(&format!("reviews show {id}")).ok(), "The approval was used");
     sandbox.run("audit verify").ok();
 }
 
@@ -67,6 +68,8 @@ fn an_approval_lifts_no_block_and_a_rejection_or_an_old_one_nothing() {
         let id = ask(&server, DOUBTFUL);
         resolve(&server, &id, status);
         thread::sleep(std::time::Duration::from_millis(2));
+        let shown = sandbox.run(&format!("reviews show {id}")).ok();
+        assert_eq!(shown.contains("expired unused"), status == "approved", "{shown}");
         assert_ne!(ask(&server, DOUBTFUL), id);
     }
 

@@ -5,6 +5,7 @@ use iaga_gate::reviews::{self, Resolution, ResolveError};
 use iaga_hook::explain;
 use iaga_ledger::{Ledger, ReviewFilter, write_json};
 use iaga_types::{Review, ReviewStatus, shortened};
+use jiff::Timestamp;
 
 use crate::context::{Context, person};
 use crate::exit::{DONE, Outcome};
@@ -70,6 +71,7 @@ fn show(review: Review) -> Outcome {
         review.created_at
     );
     say!("  {} {}", review.tool_name, review.payload.as_ref().map_or("(not kept)", |text| text.get()));
+    say_what_the_approval_allows(&review);
     super::check::print_effects(review.effects);
     say!("Findings:");
     review
@@ -88,8 +90,15 @@ fn resolve(id: &str, approves: bool, context: &Context) -> Outcome {
     };
     let review = reviews::resolve(&ledger, Arc::new(signer), id, resolution)?;
     say!("Review {id} is {}.", review.status);
-    review
-        .expires_at
-        .inspect(|end| say!("{} can send that action once more, until {end:.0}.", review.agent_id));
+    say_what_the_approval_allows(&review);
     DONE
+}
+
+fn say_what_the_approval_allows(review: &Review) {
+    match (&review.released_at, review.expires_at) {
+        (Some(time), _) => say!("The approval was used at {time}."),
+        (None, Some(end)) if end <= Timestamp::now() => say!("The approval expired unused at {end:.0}."),
+        (None, Some(end)) => say!("{} can send that action once more, until {end:.0}.", review.agent_id),
+        (None, None) => {}
+    }
 }
