@@ -19,18 +19,20 @@ pub struct Cluster {
 }
 
 pub fn test() -> Result<()> {
+    test_on_a_new_cluster(&[])?;
+    // These crash the database. Its recovery syncs every file, so it must not hold the suite's databases.
+    test_on_a_new_cluster(&["--ignored", "--test-threads=1", "replicas::"])
+}
+
+fn test_on_a_new_cluster(filter: &[&str]) -> Result<()> {
     let cluster = Cluster::start()?;
     let control = cluster.control();
     let words = [control.get_program()].into_iter().chain(control.get_args());
     let control = words.map(|word| format!("'{}'", word.display())).collect::<Vec<_>>().join(" ");
-    // The ignored ones stop the database, so they run alone.
-    for filter in [&[][..], &["--ignored", "--test-threads=1", "replicas::"]] {
-        let mut cargo = cargo_test("suite");
-        cargo.arg("--").args(filter);
-        cargo.env("IAGA_TEST_POSTGRES", cluster.url()).env("IAGA_TEST_POSTGRES_CONTROL", &control);
-        show(cargo.env("IAGA_TEST_POSTGRES_ROOT", cluster.path("server.crt")))?;
-    }
-    Ok(())
+    let mut cargo = cargo_test("suite");
+    cargo.arg("--").args(filter);
+    cargo.env("IAGA_TEST_POSTGRES", cluster.url()).env("IAGA_TEST_POSTGRES_CONTROL", &control);
+    show(cargo.env("IAGA_TEST_POSTGRES_ROOT", cluster.path("server.crt")))
 }
 
 impl Cluster {
