@@ -61,3 +61,20 @@ test("the sandbox queue decides the same reviews", async ({ page, server, open }
   await expect(page.getByText("Nothing waits for you")).toBeVisible();
   expect(await server.json("/v1/reviews?status=rejected")).toHaveLength(1);
 });
+
+for (const [lifetime, shown] of [
+  ["1h", "is good for one attempt"],
+  ["1ms", "expired unused"],
+] as const) {
+  test.describe(`an approval that lasts ${lifetime}`, () => {
+    test.use({ variables: { IAGA_SENTINEL_APPROVAL_TTL: lifetime } });
+
+    test(shown, async ({ page, server, open }) => {
+      const { reviewRequestId } = await server.inspect(PUSH);
+      await server.json(`/v1/reviews/${reviewRequestId}`, { status: "approved" });
+      await open("reviews");
+      await button(page, "Approved").click();
+      await expect(card(page, "Review")).toContainText(shown);
+    });
+  });
+}

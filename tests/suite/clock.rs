@@ -25,6 +25,7 @@ fn an_approval_and_a_token_from_the_future_do_not_hold() {
 
     date_ahead(&sandbox, "reviews");
     date_ahead(&sandbox, "rules");
+    assert_has(sandbox.run(&format!("reviews show {review}")).ok(), "The approval does not hold");
     assert_eq!(admin.inspect(&shell(DOUBTFUL))["decision"], "review");
     holder.post("/v1/inspect", &shell("ls")).refusal(401);
 }

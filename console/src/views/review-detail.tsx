@@ -99,15 +99,20 @@ function Choice({ id, onDecided }: DetailProps): VNode {
   );
 }
 
-function Outcome({ of: { status, resolvedBy, updatedAt, releasedAt, expiresAt } }: { of: Review }): VNode {
-  const sequel = releasedAt
-    ? `The action was let through at ${moment(releasedAt)}.`
-    : expiresAt && `The approval is good for one attempt, until ${moment(expiresAt)}.`;
+function Outcome({ of }: { of: Review }): VNode {
   return (
-    <Notice title={words(status)}>
-      By {resolvedBy}, at {moment(updatedAt)} UTC. {sequel}
+    <Notice title={words(of.status)}>
+      By {of.resolvedBy}, at {moment(of.updatedAt)} UTC. {sequel(of)}
     </Notice>
   );
+}
+
+function sequel({ releasedAt, expiresAt }: Review): string {
+  if (releasedAt) return `The action was let through at ${moment(releasedAt)}.`;
+  if (!expiresAt) return "";
+  return Date.parse(expiresAt) > Date.now()
+    ? `The approval is good for one attempt, until ${moment(expiresAt)}.`
+    : `The approval expired unused at ${moment(expiresAt)}.`;
 }
 
 /** Every field in full, since the approval covers them all. */

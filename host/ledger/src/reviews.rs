@@ -48,7 +48,7 @@ impl PartialEq for OpenReview {
 impl OpenReview {
     pub fn approval_at(&self, now: Timestamp) -> Option<&Review> {
         let Self::Approved(review) = self else { return None };
-        iaga_types::is_in_force(review.updated_at.parse().ok()?, review.expires_at?, now).then_some(review)
+        review.releases_at(now).then_some(review)
     }
 }
 

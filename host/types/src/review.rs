@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{ActionType, Effect, Finding, ReviewStatus, Verdict};
+use crate::{ActionType, Effect, Finding, ReviewStatus, Verdict, is_in_force};
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -45,5 +45,11 @@ impl Review {
     /// Whether a repeat of its action has to look at it.
     pub fn is_open(&self) -> bool {
         self.status != ReviewStatus::Rejected && self.released_at.is_none()
+    }
+
+    /// Whether it holds an approval that is unused and in force.
+    pub fn releases_at(&self, now: Timestamp) -> bool {
+        let span = self.updated_at.parse().ok().zip(self.expires_at);
+        self.is_open() && span.is_some_and(|(approved, end)| is_in_force(approved, end, now))
     }
 }

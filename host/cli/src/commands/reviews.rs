@@ -95,10 +95,16 @@ fn resolve(id: &str, approves: bool, context: &Context) -> Outcome {
 }
 
 fn say_what_the_approval_allows(review: &Review) {
+    let now = Timestamp::now();
     match (&review.released_at, review.expires_at) {
         (Some(time), _) => say!("The approval was used at {time}."),
-        (None, Some(end)) if end <= Timestamp::now() => say!("The approval expired unused at {end:.0}."),
-        (None, Some(end)) => say!("{} can send that action once more, until {end:.0}.", review.agent_id),
+        (None, Some(end)) if review.releases_at(now) => {
+            say!("{} can send that action once more, until {end:.0}.", review.agent_id);
+        }
+        (None, Some(end)) if end <= now => say!("The approval expired unused at {end:.0}."),
+        (None, Some(_)) => {
+            say!("The approval does not hold: it is dated {}, ahead of this clock.", review.updated_at);
+        }
         (None, None) => {}
     }
 }
