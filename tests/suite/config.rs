@@ -70,3 +70,20 @@ fn a_section_whose_entries_are_commented_out_is_empty() {
     );
     assert_has(sandbox.run("validate c.yaml").ok(), "1 tool policies");
 }
+
+#[test]
+fn a_workspace_that_is_named_and_not_defined_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    let notes = |command: &str, workspace: &str| {
+        let profiles = json!([{ "agentId": "bot", "workspaceId": "mine" }]);
+        sandbox.write(
+            "c.json",
+            json!({ "profiles": profiles, "workspaces": [{ "workspaceId": workspace }] }).to_string(),
+        );
+        sandbox.run(&format!("{command} c.json")).exits(0).stderr
+    };
+    for command in ["validate", "import"] {
+        assert_has(notes(command, "other"), "its workspace mine");
+        assert_eq!(notes(command, "mine"), "");
+    }
+}

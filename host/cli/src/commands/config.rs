@@ -26,11 +26,15 @@ pub struct Output {
 }
 
 pub fn validate(file: &File, context: &Context) -> Outcome {
-    let Config { profiles, workspaces, .. } = checked(file, context)?;
+    let config = checked(file, context)?;
+    let Config { profiles, workspaces, .. } = &config;
     say!("Config is valid!");
     say!("  {} agent profiles", profiles.len());
     say!("  {} workspace policies", workspaces.len());
     say!("  {} tool policies", workspaces.iter().flat_map(|workspace| &workspace.tools).flatten().count());
+    for (agent, id) in missing_workspaces(&config, workspaces) {
+        output::note(&format!("note: {agent} is blocked unless its workspace {id} is defined elsewhere"));
+    }
     DONE
 }
 
@@ -44,7 +48,9 @@ pub fn import(file: &File, context: &Context) -> Outcome {
             "note: plugins, policy and models are not stored. Name this file with --config to use them",
         );
     }
-    warn_of_missing_workspaces(&config, &ledger.rules()?.workspaces);
+    for (agent, id) in missing_workspaces(&config, &ledger.rules()?.workspaces) {
+        output::note(&format!("warning: {agent} is blocked until its workspace {id} is defined"));
+    }
     DONE
 }
 
@@ -70,15 +76,8 @@ fn checked(File { file }: &File, context: &Context) -> Result<Config> {
     Ok(config)
 }
 
-fn warn_of_missing_workspaces(config: &Config, stored: &[Workspace]) {
-    for profile in &config.profiles {
-        if let Some(id) =
-            profile.workspace_id.as_ref().filter(|id| stored.iter().all(|one| one.workspace_id != **id))
-        {
-            output::note(&format!(
-                "warning: {} is blocked until its workspace {id} is defined",
-                profile.agent_id
-            ));
-        }
-    }
+/// Each agent whose workspace is not among `known`, with that workspace's id.
+fn missing_workspaces<'a>(config: &'a Config, known: &[Workspace]) -> Vec<(&'a String, &'a String)> {
+    let named = config.profiles.iter().filter_map(|one| Some((&one.agent_id, one.workspace_id.as_ref()?)));
+    named.filter(|(_, id)| known.iter().all(|workspace| workspace.workspace_id != **id)).collect()
 }
