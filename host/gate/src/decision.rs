@@ -56,8 +56,10 @@ struct Response<'a> {
     normalized_payload: NormalizedPayload<'a>,
     schema_validation: Cow<'a, RawValue>,
     secret_plan: Cow<'a, RawValue>,
-    profile: &'a Profile,
-    workspace_policy: &'a Workspace,
+    #[schemars(with = "Profile")]
+    profile: &'a RawValue,
+    #[schemars(with = "Workspace")]
+    workspace_policy: &'a RawValue,
     plugin_results: Vec<PluginResult<'a>>,
 }
 
@@ -222,8 +224,8 @@ impl Serialize for Decision {
                 access.secret_plan,
                 || json!({ "approved": [], "denied": request.secrets() }),
             ),
-            profile: &judgement.terms.profile,
-            workspace_policy: &judgement.terms.workspace,
+            profile: &judgement.terms.shown_profile,
+            workspace_policy: &judgement.terms.shown_workspace,
             plugin_results,
         };
         response.serialize(serializer)

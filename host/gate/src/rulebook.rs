@@ -9,6 +9,7 @@ use iaga_ledger::{Document, StoredProfile, StoredRules};
 use iaga_types::{ApiKey, Profile, Workspace};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use serde_json::value::{RawValue, to_raw_value};
 use wildmatch::WildMatch;
 
 use crate::Credential;
@@ -37,6 +38,9 @@ pub struct Terms {
     pub(crate) gap: Option<Gap>,
     pub(crate) profile_json: Arc<Document>,
     pub(crate) workspace_json: Arc<Document>,
+    /// The same two texts, which every answer repeats.
+    pub(crate) shown_profile: Box<RawValue>,
+    pub(crate) shown_workspace: Box<RawValue>,
     /// Names the other documents. Its digest is the receipt's `policy_hash`.
     pub(crate) policy: Arc<Document>,
 }
@@ -159,7 +163,17 @@ impl Rulebook {
             workspace: workspace_json.digest().to_owned(),
             gap,
         });
-        Terms { profile, workspace, gap, profile_json, workspace_json, policy }
+        let (shown_profile, shown_workspace) = (json(&profile), json(&workspace));
+        Terms {
+            profile,
+            workspace,
+            gap,
+            profile_json,
+            workspace_json,
+            shown_profile,
+            shown_workspace,
+            policy,
+        }
     }
 }
 
@@ -171,5 +185,9 @@ fn specificity(agent_id: &str) -> (bool, usize) {
 }
 
 fn document(value: &impl Serialize) -> Arc<Document> {
-    Arc::new(Document::new(serde_json::to_string(value).expect("it has only string keys")))
+    Arc::new(Document::new(json(value).to_string()))
+}
+
+fn json(value: &impl Serialize) -> Box<RawValue> {
+    to_raw_value(value).expect("it has only string keys")
 }
