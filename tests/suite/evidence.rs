@@ -129,6 +129,36 @@ fn an_audit_row_that_differs_from_its_receipt_raises_the_alert() {
 }
 
 #[test]
+fn a_run_is_found_whole_in_and_past_its_index() {
+    let sandbox = Sandbox::open();
+    judge(&sandbox, 1030, "ls");
+    assert_eq!(sandbox.texts("SELECT run_id FROM run_index").len(), 1024);
+    let replay = || sandbox.run("replay bot:a --verify-only");
+    assert_has(replay().ok(), "receipts=515");
+    sandbox.run("audit verify").ok();
+    let server = sandbox.serve("");
+    for id in [1, 3, 513, 1025, 1027] {
+        assert_eq!(server.fetch(&format!("/v1/decisions/{id}"))["verified"], true, "{id}");
+    }
+
+    sandbox.sql("DELETE FROM run_index WHERE id = 7");
+    assert_has(replay().fails(1), "seq=3");
+    assert_has(sandbox.run("audit verify").fails(1), "receipt 7 is missing from its run's index");
+
+    sandbox.sql("DELETE FROM receipts WHERE id = 3");
+    assert_has(replay().fails(1), "seq=1");
+}
+
+#[test]
+fn a_run_that_starts_over_after_its_row_was_deleted_does_not_verify() {
+    let sandbox = witnessed();
+    sandbox.sql("DELETE FROM runs WHERE run_id = 'bot:a'");
+    judge(&sandbox, 1, "ls");
+    assert_has(sandbox.run("replay bot:a --verify-only").fails(1), "CHAIN BROKEN");
+    assert_has(sandbox.run("audit verify").fails(1), "bot:a");
+}
+
+#[test]
 fn after_a_rotation_either_key_verifies_all() {
     let sandbox = witnessed();
     let (old, server) = (sandbox.run("public-key").ok(), sandbox.serve(""));
@@ -151,8 +181,9 @@ fn after_a_rotation_either_key_verifies_all() {
 fn a_ledger_from_before_the_log_joins_it() {
     let sandbox = Sandbox::open().on_sqlite();
     judge(&sandbox, 3, "ls");
-    sandbox.sql(&format!("{FORGET_THE_LOG} DROP TABLE log_tiles; DROP TABLE checkpoints; DROP TABLE captures; DROP TABLE components; PRAGMA user_version = 1"));
+    sandbox.sql(&format!("{FORGET_THE_LOG} DROP TABLE log_tiles; DROP TABLE checkpoints; DROP TABLE captures; DROP TABLE components; DROP TABLE run_index; PRAGMA user_version = 1"));
     sandbox.write("earlier.txt", sandbox.run("checkpoint").ok());
     judge(&sandbox, 1, "ls");
     assert_has(export_and_check(&sandbox, "").ok(), "receipts=4");
+    assert_has(sandbox.run("replay bot:a --verify-only").ok(), "receipts=3");
 }

@@ -12,8 +12,7 @@ CREATE TABLE receipts (
     seq INTEGER NOT NULL,
     body TEXT NOT NULL,
     signature TEXT NOT NULL,
-    audit TEXT NOT NULL,
-    UNIQUE (run_id, seq)
+    audit TEXT NOT NULL
 );
 
 CREATE TABLE runs (

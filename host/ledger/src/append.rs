@@ -9,7 +9,7 @@ use iaga_types::{AuditRow, ReceiptId, Session, SessionState};
 use crate::receipts::{self, Run};
 use crate::reviews::{self, OpenReview, ReviewChange};
 use crate::sql::{Sql, Value};
-use crate::{Result, audit, log, numbers, rules, sessions};
+use crate::{Result, audit, log, numbers, rules, run_index, sessions};
 
 /// A verdict on its way to the disk.
 pub struct Entry {
@@ -186,6 +186,7 @@ impl Batch<'_> {
     fn write(self, first_id: u64) -> Result<()> {
         let sql = self.sql;
         sql.with_rows("INSERT INTO receipts VALUES ROWS", self.receipts)?;
+        run_index::add(sql, first_id..=self.last_id)?;
         sql.with_rows("INSERT INTO audit_index VALUES ROWS", self.index)?;
         sql.with_rows("INSERT INTO captures VALUES ROWS", self.captures)?;
         receipts::write_runs(sql, self.runs.into_values().filter(|run| run.last_receipt >= first_id))?;

@@ -6,7 +6,7 @@ use crate::sql::{Sql, Value};
 use crate::{Ledger, LedgerError, Result};
 
 /// Each table, and its primary key, which is its first columns.
-const TABLES: [(&str, &[&str]); 16] = [
+const TABLES: [(&str, &[&str]); 17] = [
     ("generation", &["value"]),
     ("receipts", &["id"]),
     ("runs", &["run_id"]),
@@ -23,6 +23,7 @@ const TABLES: [(&str, &[&str]); 16] = [
     ("checkpoints", &["size"]),
     ("captures", &["id"]),
     ("components", &["digest"]),
+    ("run_index", &["run_id", "seq", "id"]),
 ];
 const PAGE: u32 = 100;
 

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 use crate::log::TILE;
 use crate::sql::{Row, paged};
-use crate::{Facet, Ledger, LedgerError, Result, Run, audit};
+use crate::{Facet, Ledger, LedgerError, Result, Run, audit, run_index};
 
 const PAGE: u64 = 500;
 
@@ -127,10 +127,11 @@ impl Ledger {
         let receipt = self.receipts_of([id].into_iter())?.remove(0);
         let Receipt { body, signature } = &receipt;
         let signers = Signers::new(std::slice::from_ref(own_key), &self.all()?);
-        let query = "SELECT body FROM receipts WHERE run_id = ?1 AND seq = ?2";
-        let parent = self
-            .database
-            .read(|sql| sql.first(query, values![&body.run_id, body.seq.checked_sub(1)], Row::text))?;
+        let parent = self.database.read(|sql| {
+            let found = run_index::find(sql, &body.run_id, body.seq.saturating_sub(1)..body.seq, id, 1)?;
+            let parent = found.first().map(|(_, id)| *id);
+            sql.first("SELECT body FROM receipts WHERE id = ?1", values![parent], Row::text)
+        })?;
         let problem = match signers.find(&body.signer_key_id) {
             None => Some("it names a key that is not this server's, and did not hand over to it".to_owned()),
             Some(key) if !key.verifies(body.signed_text(), signature) => {
@@ -182,7 +183,13 @@ impl Ledger {
                 "audit row {id} does not match its receipt: it was edited or deleted"
             )))
         };
-        self.database.read(|sql| sql.all(query, values![past, end], compare)).map(drop)
+        self.database.read(|sql| sql.all(query, values![past, end], compare))?;
+        match self.database.read(|sql| run_index::first_lost(sql, past + 1..=end))? {
+            Some(id) => Err(LedgerError::Damaged(format!(
+                "receipt {id} is missing from its run's index, which was edited"
+            ))),
+            None => Ok(()),
+        }
     }
 
     /// Reports and the list of runs come from sums, which must cover exactly the receipts.

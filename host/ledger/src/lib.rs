@@ -26,6 +26,7 @@ mod receipts;
 mod report;
 mod reviews;
 mod rules;
+mod run_index;
 mod sessions;
 mod sqlite;
 mod tallies;

@@ -3,7 +3,11 @@
 use crate::sql::{Mode, Sql};
 use crate::{LedgerError, Result};
 
-const MIGRATIONS: &[&str] = &[include_str!("../migrations/0001.sql"), include_str!("../migrations/0002.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("../migrations/0001.sql"),
+    include_str!("../migrations/0002.sql"),
+    include_str!("../migrations/0003.sql"),
+];
 
 /// Fails for a database that this version must not write to.
 pub fn is_current(sql: Sql<'_>) -> Result<bool> {

@@ -8,7 +8,7 @@ use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 
 use crate::sql::{Conditions, Row, Sql, paged};
-use crate::{Ledger, LedgerError, Result};
+use crate::{Ledger, LedgerError, Result, run_index};
 
 const PAGE: u64 = 500;
 
@@ -73,11 +73,9 @@ impl Ledger {
 
     /// By their audit rows' ids.
     pub fn receipts_of(&self, ids: impl Iterator<Item = u64>) -> Result<Vec<Receipt>> {
-        let ids = ids.map(|id| values![id]).collect();
-        let rows =
-            self.database.read(|sql| sql.each("SELECT body, signature FROM receipts WHERE id = ?1", ids))?;
+        let rows = self.database.read(|sql| read(sql, ids))?;
         let missing = || LedgerError::Damaged("a receipt is missing".to_owned());
-        rows.into_iter().map(|mut rows| receipt(&mut rows.pop().ok_or_else(missing)?)).collect()
+        rows.into_iter().map(|row| receipt(&mut row.ok_or_else(missing)?)).collect()
     }
 
     /// The key that the ledger has under this id. Whoever can edit the ledger can replace it.
@@ -115,19 +113,20 @@ impl Ledger {
 impl Receipts<'_> {
     /// Each with its audit row's id.
     pub fn iter(&self) -> impl Iterator<Item = Result<(u64, Receipt)>> {
-        let query = "SELECT seq, id, body, signature FROM receipts WHERE run_id = ?1 AND seq >= ?2 AND seq < ?3 ORDER BY seq LIMIT ?4";
-        let mut next = 0;
-        let rows = paged(move || {
-            let bounds = values![&self.run.run_id, next, self.run.receipt_count, PAGE];
-            let read = |row: &mut Row| {
-                next = row.number()? + 1;
-                let id = row.number()?;
-                // A damaged body spoils its own receipt, not its page.
-                Ok(receipt(row).map(|receipt| (id, receipt)))
-            };
-            self.ledger.database.read(|sql| sql.all(query, bounds, read))
+        let (Run { run_id, receipt_count, last_receipt, .. }, mut next) = (self.run, 0);
+        let found = paged(move || {
+            self.ledger.database.read_together(|sql| {
+                let places = run_index::find(sql, run_id, next..*receipt_count, *last_receipt, PAGE)?;
+                next = places.last().map_or(next, |(seq, _)| seq + 1);
+                let ids = || places.iter().map(|(_, id)| *id);
+                Ok(ids().zip(read(sql, ids())?).collect())
+            })
         });
-        rows.map(Result::flatten)
+        // A deleted receipt leaves a gap, and a damaged one spoils itself, not its page.
+        found.filter_map(|found| match found {
+            Ok((id, row)) => Some(receipt(&mut row?).map(|receipt| (id, receipt))),
+            Err(error) => Some(Err(error)),
+        })
     }
 
     pub fn verify(&self, key: &PublicKey) -> Result<Verification> {
@@ -185,6 +184,11 @@ pub fn write_runs(sql: Sql<'_>, runs: impl Iterator<Item = Run>) -> Result<()> {
             last_timestamp = excluded.last_timestamp, terminal_verdict = excluded.terminal_verdict,
             last_receipt = excluded.last_receipt";
     sql.with_rows(upsert, runs.map(row).collect()).map(drop)
+}
+
+fn read(sql: Sql<'_>, ids: impl Iterator<Item = u64>) -> Result<Vec<Option<Row>>> {
+    let query = "SELECT body, signature FROM receipts WHERE id = ?1";
+    Ok(sql.each(query, ids.map(|id| values![id]).collect())?.into_iter().map(|mut rows| rows.pop()).collect())
 }
 
 fn receipt(row: &mut Row) -> Result<Receipt> {
