@@ -34,10 +34,6 @@ struct Shared {
     changed: Condvar,
 }
 
-pub fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
-}
-
 impl Judging {
     pub fn start(gate: Arc<Gate>) -> std::io::Result<Self> {
         let shared = Arc::new(Shared { gate, queue: Mutex::new(Queue::new()), changed: Condvar::new() });
@@ -45,7 +41,8 @@ impl Judging {
             let shared = Arc::clone(&shared);
             thread::Builder::new().name("judge".to_owned()).spawn(move || shared.work())
         };
-        let threads = (0..cores().min(MAX_THREADS)).map(start).collect::<std::io::Result<_>>()?;
+        let cores = thread::available_parallelism().map_or(1, NonZero::get);
+        let threads = (0..cores.min(MAX_THREADS)).map(start).collect::<std::io::Result<_>>()?;
         let [extra_threads, repeats] =
             [MAX_THREADS, MAX_REPEATS].map(|count| Arc::new(Semaphore::new(count)));
         Ok(Self { shared, threads, extra_threads, repeats })

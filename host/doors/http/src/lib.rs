@@ -46,8 +46,6 @@ impl Server {
     /// Serves until SIGINT or SIGTERM. `ready` is called once those would be handled.
     pub fn run(self, gate: Gate, ready: impl FnOnce(SocketAddr)) -> io::Result<()> {
         let mut runtime = tokio::runtime::Builder::new_multi_thread();
-        // HTTP is a fifth of a verdict's work, and more threads for it only wake each other.
-        runtime.worker_threads(judging::cores().div_ceil(2));
         let runtime = runtime.max_blocking_threads(app::BLOCKING_THREADS).enable_all().build()?;
         // It is dropped last, off the runtime, since that waits for its threads.
         let app = App::new(gate, self.settings)?;

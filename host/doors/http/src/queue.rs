@@ -7,7 +7,8 @@ use iaga_gate::{Attempt, Credential};
 use iaga_types::Request;
 use tokio::sync::oneshot;
 
-const MAX_BATCH: usize = 16;
+/// Larger batches move in step, and then leave every core idle while the disk syncs.
+const MAX_BATCH: usize = 8;
 /// Each request of a batch waits for all the others, so a batch is as large as is likely to fit in this.
 const BATCH_TIME: Duration = Duration::from_millis(10);
 /// After a batch has failed, since what made it fail is likely to come again.
