@@ -131,9 +131,13 @@ fn an_audit_row_that_differs_from_its_receipt_raises_the_alert() {
 #[test]
 fn a_run_is_found_whole_in_and_past_its_index() {
     let sandbox = Sandbox::open();
-    judge(&sandbox, 1030, "ls");
-    assert_eq!(sandbox.texts("SELECT run_id FROM run_index").len(), 1024);
+    judge(&sandbox, 520, "ls");
+    // As if a server from before the index had ended the first block.
+    sandbox.sql("DELETE FROM run_index; UPDATE numbers SET value = 0 WHERE name = 'indexed'");
     let replay = || sandbox.run("replay bot:a --verify-only");
+    assert_has(replay().ok(), "receipts=260");
+    judge(&sandbox, 510, "ls");
+    assert_eq!(sandbox.texts("SELECT run_id FROM run_index").len(), 1024);
     assert_has(replay().ok(), "receipts=515");
     sandbox.run("audit verify").ok();
     let server = sandbox.serve("");
@@ -141,9 +145,12 @@ fn a_run_is_found_whole_in_and_past_its_index() {
         assert_eq!(server.fetch(&format!("/v1/decisions/{id}"))["verified"], true, "{id}");
     }
 
+    sandbox.sql("INSERT INTO run_index VALUES ('bot:b', 3, 1)");
+    assert_has(sandbox.run("audit verify").fails(1), "rows that match no receipt");
+
     sandbox.sql("DELETE FROM run_index WHERE id = 7");
     assert_has(replay().fails(1), "seq=3");
-    assert_has(sandbox.run("audit verify").fails(1), "receipt 7 is missing from its run's index");
+    assert_has(sandbox.run("audit verify").fails(1), "receipt 7 is missing from the index");
 
     sandbox.sql("DELETE FROM receipts WHERE id = 3");
     assert_has(replay().fails(1), "seq=1");

@@ -12,7 +12,8 @@ CREATE TABLE receipts (
     seq INTEGER NOT NULL,
     body TEXT NOT NULL,
     signature TEXT NOT NULL,
-    audit TEXT NOT NULL
+    audit TEXT NOT NULL,
+    UNIQUE (run_id, seq)
 );
 
 CREATE TABLE runs (

@@ -8,7 +8,6 @@ use crate::{Ledger, LedgerError, Result};
 /// Each table, and its primary key, which is its first columns.
 const TABLES: [(&str, &[&str]); 17] = [
     ("generation", &["value"]),
-    ("receipts", &["id"]),
     ("runs", &["run_id"]),
     ("audit_index", &["id"]),
     ("tallies", &["facet", "agent_id", "day", "name"]),
@@ -24,6 +23,7 @@ const TABLES: [(&str, &[&str]); 17] = [
     ("captures", &["id"]),
     ("components", &["digest"]),
     ("run_index", &["run_id", "seq", "id"]),
+    ("receipts", &["id"]),
 ];
 const PAGE: u32 = 100;
 

@@ -184,12 +184,7 @@ impl Ledger {
             )))
         };
         self.database.read(|sql| sql.all(query, values![past, end], compare))?;
-        match self.database.read(|sql| run_index::first_lost(sql, past + 1..=end))? {
-            Some(id) => Err(LedgerError::Damaged(format!(
-                "receipt {id} is missing from its run's index, which was edited"
-            ))),
-            None => Ok(()),
-        }
+        self.database.read(|sql| run_index::check_holds(sql, past + 1..=end))
     }
 
     /// Reports and the list of runs come from sums, which must cover exactly the receipts.
@@ -205,6 +200,6 @@ impl Ledger {
                 "the stored totals or runs do not match the receipts: some were edited or deleted".to_owned(),
             ));
         }
-        Ok(())
+        self.database.read(run_index::check_holds_no_more)
     }
 }

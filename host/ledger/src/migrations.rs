@@ -31,3 +31,30 @@ fn version(sql: Sql<'_>) -> Result<usize> {
         found => Ok(found),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use iaga_types::Location;
+
+    use super::*;
+    use crate::sql::Row;
+    use crate::{Ledger, Tuning, run_index};
+
+    #[test]
+    fn receipts_of_the_second_format_move_whole_and_lose_their_unique_index() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, id) = (folder.path().join("db"), u32::from_be_bytes(*b"iaga"));
+        let old = format!(
+            "{} INSERT INTO receipts VALUES (1, 'run', 0, 'body', 'signature', 'audit');
+             PRAGMA application_id = {id}; PRAGMA user_version = 2",
+            MIGRATIONS[..2].concat()
+        );
+        rusqlite::Connection::open(&path).unwrap().execute_batch(&old).unwrap();
+
+        let Ledger { database, .. } = Ledger::open(&Location::Sqlite(path), Tuning::Short).unwrap();
+        let texts = |query| database.read(|sql| sql.all(query, values![], Row::text)).unwrap();
+        assert_eq!(texts("SELECT body || signature || audit FROM receipts"), ["bodysignatureaudit"]);
+        assert_eq!(texts("SELECT name FROM sqlite_schema WHERE tbl_name LIKE '%receipts'"), ["receipts"]);
+        assert_eq!(database.read(|sql| run_index::find(sql, "run", 0..9, 9, 9)).unwrap(), [(0, 1)]);
+    }
+}
