@@ -157,10 +157,11 @@ def print_comparison(bench: Bench, round_count: int, postgres: str | None) -> No
         setups["iaga on PostgreSQL, 32 connections"] = lambda: bench.product(DATABASE_URL=postgres)
     rounds = [[run() for run in setups.values()] for _ in range(round_count)]
 
-    print(f"| | {' | '.join(COLUMNS)} |\n{'|---' * (len(COLUMNS) + 1)}|")
+    print(f"| | Least to most | {' | '.join(COLUMNS)} |\n{'|---' * (len(COLUMNS) + 2)}|")
     for name, runs in zip(setups, zip(*rounds, strict=True), strict=True):
         medians = (f"{statistics.median(run[key] for run in runs):g}" for key in COLUMNS.values())
-        print(f"| {name} | {' | '.join(medians)} |")
+        rates = [run["per_s"] for run in runs]
+        print(f"| {name} | {min(rates):.0f} to {max(rates):.0f} | {' | '.join(medians)} |")
     print()
     bench.print_shares()
     bench.print_long_session()
