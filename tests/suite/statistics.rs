@@ -37,6 +37,22 @@ fn totals_for_any_period_equal_the_count_of_its_rows() {
 }
 
 #[test]
+fn a_backlog_with_many_names_is_summed_once_and_whole() {
+    let sandbox = Sandbox::open();
+    let server = sandbox.serve("");
+    (0..600).for_each(|tool| drop(server.inspect(&action("custom", &format!("tool-{tool}"), json!({})))));
+    server.stop();
+    sandbox.sql("DELETE FROM tallies; DELETE FROM numbers WHERE name = 'tallied'");
+
+    let server = sandbox.serve("");
+    assert_eq!(server.fetch("/v1/fingerprint/bot")["totalRequests"], 600);
+    assert_eq!(
+        sandbox.texts("SELECT name FROM tallies WHERE facet = 'Tool' AND agent_id = '' AND day = ''").len(),
+        600
+    );
+}
+
+#[test]
 fn a_search_takes_its_text_as_text_and_pages_through_everything() {
     let sandbox = Sandbox::open();
     let server = sandbox.serve("");

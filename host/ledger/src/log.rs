@@ -14,7 +14,8 @@ use crate::{Ledger, LedgerError, Result, numbers};
 pub const TILE: u64 = 256;
 /// The number of leaves.
 const SEALED: &str = "sealed";
-const LEAVES_AT_ONCE: u64 = 4 * TILE;
+/// Many, since each write holds up the verdicts for a sync.
+const LEAVES_AT_ONCE: u64 = 64 * TILE;
 const MAX_REMEMBERED_NODES: usize = 100_000;
 
 /// Names the log. It is made with the first checkpoint.
@@ -48,13 +49,15 @@ impl Ledger {
         }
         // A receipt that was deleted before it was sealed leaves a gap that no export can fill.
         let mut leaves = vec![leaf_hash(""); (end - size) as usize];
-        self.database.read(|sql| {
-            sql.all("SELECT id, body FROM receipts WHERE id > ?1 AND id <= ?2", values![size, end], |row| {
+        let query = "SELECT id, body FROM receipts WHERE id > ?1 AND id <= ?2";
+        for past in (size..end).step_by(TILE as usize) {
+            let hash = |row: &mut Row| {
                 let index = row.number()? - size - 1;
                 leaves[index as usize] = leaf_hash(row.text()?);
                 Ok(())
-            })
-        })?;
+            };
+            self.database.read(|sql| sql.all(query, values![past, end.min(past + TILE)], hash))?;
+        }
         self.database.write(|sql| match numbers::get(sql, SEALED)? {
             moved if moved != size => Ok(moved),
             _ => extend(sql, 0, size, &leaves).and_then(|()| numbers::set(sql, SEALED, end)).map(|()| end),

@@ -17,7 +17,7 @@ const APPLICATION_ID: u32 = u32::from_be_bytes(*b"iaga");
 const SHORT_LOG_FRAMES: i64 = 100;
 /// A server moves its log into the file long before this, while commits go on.
 const SERVER_LOG_FRAMES: i64 = 16_000;
-const FRAMES_WORTH_MOVING: u64 = 6000;
+const FRAMES_WORTH_MOVING: u64 = 3000;
 /// So few that commits can wait for them.
 const FEW_FRAMES: u64 = 200;
 

@@ -10,7 +10,10 @@ use crate::{Counts, Facet, Ledger, Result, Tallies, numbers};
 
 /// The id of the last row that the stored sums hold.
 const TALLIED: &str = "tallied";
-const ROWS_AT_ONCE: usize = 1000;
+const PAGE: usize = 250;
+/// Each write holds up the verdicts for a sync, and longer for many sums. It follows either of these.
+const ROWS_AT_ONCE: u64 = 16_000;
+const SUMS_AT_ONCE: usize = 1000;
 const DAY: i64 = 86_400;
 
 impl Ledger {
@@ -90,15 +93,25 @@ impl Ledger {
     /// Adds some of the rows that the stored sums lack, and returns whether more are waiting.
     pub fn tally_some(&self) -> Result<bool> {
         let tallied = self.cursor(TALLIED)?;
-        let rows = self
-            .next_audit_rows(&AuditFilter { after: Some(tallied), ..AuditFilter::default() }, ROWS_AT_ONCE)?;
-        let Some(last) = rows.last() else { return Ok(false) };
-        let mut by_agent = HashMap::<&str, Tallies>::new();
-        rows.iter()
-            .for_each(|row| by_agent.entry(&row.agent_id).or_default().add_row(row, &Facet::ALL, true));
+        let (mut by_agent, mut last_id) = (HashMap::<String, Tallies>::new(), tallied);
+        let is_behind = loop {
+            let rows =
+                self.next_audit_rows(&AuditFilter { after: Some(last_id), ..AuditFilter::default() }, PAGE)?;
+            for row in &rows {
+                by_agent.entry(row.agent_id.clone()).or_default().add_row(row, &Facet::ALL, true);
+                last_id = row.id;
+            }
+            let sums: usize = by_agent.values().map(|own| own.0.len()).sum();
+            if rows.len() < PAGE || last_id - tallied >= ROWS_AT_ONCE || sums >= SUMS_AT_ONCE {
+                break rows.len() == PAGE;
+            }
+        };
+        if last_id == tallied {
+            return Ok(false);
+        }
         let mut added = HashMap::<_, Counts>::new();
         for (agent, ((facet, day, name), counts)) in
-            by_agent.iter().flat_map(|(agent, own)| own.0.iter().map(move |one| (*agent, one)))
+            by_agent.iter().flat_map(|(agent, own)| own.0.iter().map(move |one| (agent.as_str(), one)))
         {
             for (agent, day) in [(agent, &**day), (agent, ""), ("", day), ("", "")] {
                 added.entry(values![facet.key(), agent, day, name]).or_default().add(counts);
@@ -118,9 +131,9 @@ impl Ledger {
             });
             let upsert = "INSERT INTO tallies VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (facet, agent_id, day, name) DO UPDATE SET counts = ?5";
             sql.each(upsert, summed.collect::<Result<_>>()?)?;
-            numbers::set(sql, TALLIED, last.id)
+            numbers::set(sql, TALLIED, last_id)
         })?;
-        Ok(rows.len() == ROWS_AT_ONCE)
+        Ok(is_behind)
     }
 }
 
