@@ -26,7 +26,7 @@ pub struct Case {
     credential: Credential,
     /// These two count the request once, however often it is judged.
     over_rate: OnceCell<Option<Box<Finding>>>,
-    advisory: OnceCell<Option<Advisory>>,
+    advisory: OnceCell<Option<Arc<Advisory>>>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -98,11 +98,12 @@ impl Case {
     /// Works out the advisory signals, unless an earlier judgement has.
     pub fn advise(&self, gate: &Gate, judge: &Judge, judgement: &Judgement) {
         if gate.setup.door == Door::Server {
-            self.advisory.get_or_init(|| gate.advisor.advise(gate, judge, &self.request, judgement));
+            self.advisory
+                .get_or_init(|| gate.advisor.advise(gate, judge, &self.request, judgement).map(Arc::new));
         }
     }
 
-    pub fn advisory(&self) -> Option<Advisory> {
+    pub fn advisory(&self) -> Option<Arc<Advisory>> {
         self.advisory.get()?.clone()
     }
 }

@@ -49,7 +49,7 @@ struct Response<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     review_request_id: &'a Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    advisory: &'a Option<iaga_types::Advisory>,
+    advisory: Option<&'a iaga_types::Advisory>,
     policy_findings: Vec<String>,
     audit_event: AuditEvent<'a>,
     protocol: &'a str,
@@ -152,7 +152,7 @@ impl Decision {
                 risk_score,
                 findings: own().map(|finding| finding.message.as_str()).collect(),
                 decision_hint: Some(verdict).filter(|verdict| *verdict != Verdict::Allow),
-                facts: raw(&call.facts),
+                facts: Some(call.facts.as_str()).filter(|facts| !facts.is_empty()).and_then(raw),
             },
         }
     }
@@ -204,7 +204,7 @@ impl Serialize for Decision {
             receipt: &audit.receipt,
             review_status: audit.review_status,
             review_request_id: &audit.review_request_id,
-            advisory: &judgement.advisory,
+            advisory: judgement.advisory.as_deref(),
             policy_findings: judgement.findings.iter().map(Finding::reason).collect(),
             audit_event: AuditEvent {
                 event_id: &audit.event_id,

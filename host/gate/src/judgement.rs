@@ -25,7 +25,7 @@ pub struct Judgement {
     pub(crate) approval: Option<Approval>,
     /// The review that it opens, shares or uses.
     pub(crate) review: Option<(String, ReviewChange)>,
-    pub(crate) advisory: Option<Advisory>,
+    pub(crate) advisory: Option<Arc<Advisory>>,
     pub(crate) price: Option<Price>,
     pub(crate) new_state: SessionState,
     pub(crate) counters: BTreeMap<String, u64>,

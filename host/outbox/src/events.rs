@@ -91,7 +91,7 @@ impl Event {
             run_id: row.receipt.as_ref().map(|receipt| receipt.run_id.as_str()),
             receipt_seq: row.receipt.as_ref().map(|receipt| receipt.receipt_seq),
             summary: row.summary.as_deref(),
-            advisory: row.advisory.as_ref(),
+            advisory: row.advisory.as_deref(),
         };
         let created = row.opens_review.then(|| {
             let body = json!({ "review_id": review_id, "agent_id": agent_id, "tool_name": tool_name, "risk_score": row.risk_score });

@@ -1,6 +1,7 @@
 //! The searchable record of each verdict.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use iaga_receipts::Usage;
 use jiff::Timestamp;
@@ -46,7 +47,7 @@ pub struct AuditRow {
     pub opens_review: bool,
     /// Kept only when it has flags.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub advisory: Option<Advisory>,
+    pub advisory: Option<Arc<Advisory>>,
     #[serde(flatten)]
     pub receipt: Option<ReceiptId>,
 }
