@@ -156,14 +156,14 @@ impl Rulebook {
             _ => None,
         };
         let workspace = named.flatten().cloned().unwrap_or_default();
-        let (profile_json, workspace_json) = (document(&profile), document(&workspace));
-        let policy = document(&Policy {
+        let (shown_profile, shown_workspace) = (json(&profile), json(&workspace));
+        let (profile_json, workspace_json) = (document(&shown_profile), document(&shown_workspace));
+        let policy = document(&json(&Policy {
             plugins: self.plugins.digest().to_owned(),
             profile: profile_json.digest().to_owned(),
             workspace: workspace_json.digest().to_owned(),
             gap,
-        });
-        let (shown_profile, shown_workspace) = (json(&profile), json(&workspace));
+        }));
         Terms {
             profile,
             workspace,
@@ -184,8 +184,8 @@ fn specificity(agent_id: &str) -> (bool, usize) {
     (!agent_id.contains(WILDCARDS), agent_id.chars().filter(|c| !WILDCARDS.contains(c)).count())
 }
 
-fn document(value: &impl Serialize) -> Arc<Document> {
-    Arc::new(Document::new(json(value).to_string()))
+fn document(json: &RawValue) -> Arc<Document> {
+    Arc::new(Document::new(json.get().to_owned()))
 }
 
 fn json(value: &impl Serialize) -> Box<RawValue> {
