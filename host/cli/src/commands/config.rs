@@ -6,7 +6,7 @@ use anyhow::{Context as _, Result};
 use clap::Args;
 use iaga_config::{Config, ConfigFile};
 use iaga_gate::{PluginSet, Setup, store};
-use iaga_types::Workspace;
+use iaga_types::{Profile, Workspace};
 
 use crate::context::Context;
 use crate::exit::{DONE, Outcome};
@@ -26,13 +26,12 @@ pub struct Output {
 }
 
 pub fn validate(file: &File, context: &Context) -> Outcome {
-    let config = checked(file, context)?;
-    let Config { profiles, workspaces, .. } = &config;
+    let Config { profiles, workspaces, .. } = checked(file, context)?;
     say!("Config is valid!");
     say!("  {} agent profiles", profiles.len());
     say!("  {} workspace policies", workspaces.len());
     say!("  {} tool policies", workspaces.iter().flat_map(|workspace| &workspace.tools).flatten().count());
-    for (agent, id) in missing_workspaces(&config, workspaces) {
+    for (agent, id) in missing_workspaces(&profiles, &workspaces) {
         output::note(&format!("note: {agent} is blocked unless its workspace {id} is defined elsewhere"));
     }
     DONE
@@ -48,7 +47,7 @@ pub fn import(file: &File, context: &Context) -> Outcome {
             "note: plugins, policy and models are not stored. Name this file with --config to use them",
         );
     }
-    for (agent, id) in missing_workspaces(&config, &ledger.rules()?.workspaces) {
+    for (agent, id) in missing_workspaces(&config.profiles, &ledger.rules()?.workspaces) {
         output::note(&format!("warning: {agent} is blocked until its workspace {id} is defined"));
     }
     DONE
@@ -77,7 +76,7 @@ fn checked(File { file }: &File, context: &Context) -> Result<Config> {
 }
 
 /// Each agent whose workspace is not among `known`, with that workspace's id.
-fn missing_workspaces<'a>(config: &'a Config, known: &[Workspace]) -> Vec<(&'a String, &'a String)> {
-    let named = config.profiles.iter().filter_map(|one| Some((&one.agent_id, one.workspace_id.as_ref()?)));
+fn missing_workspaces<'a>(profiles: &'a [Profile], known: &[Workspace]) -> Vec<(&'a String, &'a String)> {
+    let named = profiles.iter().filter_map(|one| Some((&one.agent_id, one.workspace_id.as_ref()?)));
     named.filter(|(_, id)| known.iter().all(|workspace| workspace.workspace_id != **id)).collect()
 }

@@ -45,8 +45,10 @@ impl Server {
 
     /// Serves until SIGINT or SIGTERM. `ready` is called once those would be handled.
     pub fn run(self, gate: Gate, ready: impl FnOnce(SocketAddr)) -> io::Result<()> {
-        let mut runtime = tokio::runtime::Builder::new_multi_thread();
-        let runtime = runtime.max_blocking_threads(app::BLOCKING_THREADS).enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .max_blocking_threads(app::BLOCKING_THREADS)
+            .enable_all()
+            .build()?;
         // It is dropped last, off the runtime, since that waits for its threads.
         let app = App::new(gate, self.settings)?;
         let served = runtime.block_on(serve(self.listener, Arc::clone(&app), ready));
