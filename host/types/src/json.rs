@@ -36,7 +36,13 @@ pub enum Step {
 }
 
 pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, JsonError> {
-    let mut json = serde_json::Deserializer::from_str(str::from_utf8(bytes)?.trim_start_matches('\u{feff}'));
+    let text = str::from_utf8(bytes)?.trim_start_matches('\u{feff}');
+    // Keeping track of the place copies every key, so only a text that has failed pays for it.
+    serde_json::from_str(text).or_else(|_| parse_with_place(text))
+}
+
+fn parse_with_place<T: DeserializeOwned>(text: &str) -> Result<T, JsonError> {
+    let mut json = serde_json::Deserializer::from_str(text);
     let value = serde_path_to_error::deserialize(&mut json).map_err(|error| {
         let text = abridged(&error.to_string());
         if error.inner().is_data() { JsonError::Content(text) } else { JsonError::Syntax(text) }
