@@ -157,7 +157,10 @@ impl Batch<'_> {
         self.index.push(audit::index_row(&audit));
         self.captures.extend(capture.map(|text| values![audit.id, text]));
         self.states.extend(state.map(|change| (change.session, change.after)));
-        self.signers.insert(body.signer_key_id, signer);
+        // A later receipt of a run has the key of the first.
+        if body.seq == 0 {
+            self.signers.insert(body.signer_key_id, signer);
+        }
         self.documents.extend(documents.into_iter().map(|document| (document.digest.clone(), document)));
         counters.into_iter().for_each(|(name, count)| *self.counters.entry(name).or_default() += count);
         if let Some(ReviewChange { action_key, after: Some(review), .. }) = review {
@@ -185,10 +188,10 @@ impl Batch<'_> {
 
     fn write(self, first_id: u64) -> Result<()> {
         let sql = self.sql;
-        sql.with_rows("INSERT INTO receipts VALUES ROWS", self.receipts)?;
+        sql.with_rows("INSERT INTO receipts VALUES (?, ?, ?, ?, ?, ?)", self.receipts)?;
         run_index::add(sql, first_id..=self.last_id)?;
-        sql.with_rows("INSERT INTO audit_index VALUES ROWS", self.index)?;
-        sql.with_rows("INSERT INTO captures VALUES ROWS", self.captures)?;
+        sql.with_rows("INSERT INTO audit_index VALUES (?, ?, ?, ?, ?, ?, ?)", self.index)?;
+        sql.with_rows("INSERT INTO captures VALUES (?, ?)", self.captures)?;
         receipts::write_runs(sql, self.runs.into_values().filter(|run| run.last_receipt >= first_id))?;
         sessions::write_changes(sql, &self.stored_states, &self.states)?;
         numbers::add_to_counters(sql, &self.counters)?;
@@ -198,10 +201,10 @@ impl Batch<'_> {
         // Asking first spares copying a text that may hold a whole price table.
         let mut new = self.documents;
         let digests = new.keys().map(|digest| values![digest]).collect();
-        for mut known in sql.with_rows("SELECT digest FROM documents WHERE digest IN (ROWS)", digests)? {
+        for mut known in sql.with_rows("SELECT digest FROM documents WHERE digest IN ((?))", digests)? {
             new.remove(&known.text()?);
         }
         let rows = new.values().map(|one| values![&one.digest, &one.text]).collect();
-        sql.with_rows("INSERT INTO documents VALUES ROWS", rows).map(drop)
+        sql.with_rows("INSERT INTO documents VALUES (?, ?)", rows).map(drop)
     }
 }

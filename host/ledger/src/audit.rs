@@ -107,8 +107,8 @@ pub fn conditions(filter: &AuditFilter) -> Conditions {
 
 pub fn index_row(row: &AuditRow) -> Vec<Value> {
     let names = [Some(&row.agent_id), Some(&row.tool_name), row.session_id.as_ref(), row.summary.as_ref()];
-    let mut words: Vec<_> =
-        names.into_iter().flatten().cloned().chain(row.findings.iter().map(Finding::name)).collect();
+    let rules: Vec<_> = row.findings.iter().map(Finding::name).collect();
+    let mut words: Vec<_> = names.into_iter().flatten().chain(&rules).map(String::as_str).collect();
     words.dedup();
     let search = words.join("\n").to_lowercase();
     values![

@@ -43,15 +43,18 @@ pub enum Verification {
 impl Ledger {
     /// Newest first. `before` is a `last_receipt`.
     pub fn runs(&self, limit: u32, before: Option<u64>) -> Result<Vec<Run>> {
-        self.runs_where(Conditions::default().and("last_receipt < ?", before), "last_receipt", limit)
+        // The index of runs holds only this quotient.
+        let conditions = Conditions::default()
+            .and("last_receipt < ?", before)
+            .and("last_receipt / 1024 <= ?", before.map(|id| id / 1024));
+        self.runs_where(conditions, "last_receipt / 1024 DESC, last_receipt", limit)
     }
 
     /// The newest runs that are sessions.
     pub fn sessions(&self, agent_id: Option<&str>, session_id: Option<&str>, limit: u32) -> Result<Vec<Run>> {
         let conditions =
             Conditions::default().and("session_id > ?", Some("")).and("session_id = ?", session_id);
-        // The sum keeps the planner from walking past every run that is no session.
-        self.runs_where(conditions.and("agent_id = ?", agent_id), "last_receipt + 0", limit)
+        self.runs_where(conditions.and("agent_id = ?", agent_id), "last_receipt", limit)
     }
 
     fn runs_where(&self, mut conditions: Conditions, order: &str, limit: u32) -> Result<Vec<Run>> {
@@ -160,7 +163,7 @@ impl Serialize for Receipts<'_> {
 
 pub fn read_runs<'a>(sql: Sql<'_>, ids: impl Iterator<Item = &'a str>) -> Result<HashMap<String, Run>> {
     let ids = ids.collect::<HashSet<_>>().into_iter().map(|id| values![id]).collect();
-    let rows = sql.with_rows("SELECT * FROM runs WHERE run_id IN (ROWS)", ids)?.into_iter();
+    let rows = sql.with_rows("SELECT * FROM runs WHERE run_id IN ((?))", ids)?.into_iter();
     rows.map(|mut row| run(&mut row).map(|run| (run.run_id.clone(), run))).collect()
 }
 
@@ -179,7 +182,7 @@ pub fn write_runs(sql: Sql<'_>, runs: impl Iterator<Item = Run>) -> Result<()> {
             run.last_receipt
         ]
     };
-    let upsert = "INSERT INTO runs VALUES ROWS ON CONFLICT (run_id) DO UPDATE
+    let upsert = "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (run_id) DO UPDATE
         SET receipt_count = excluded.receipt_count, head_hash = excluded.head_hash,
             last_timestamp = excluded.last_timestamp, terminal_verdict = excluded.terminal_verdict,
             last_receipt = excluded.last_receipt";
@@ -208,4 +211,31 @@ fn run(row: &mut Row) -> Result<Run> {
         terminal_verdict: row.text()?,
         last_receipt: row.number()?,
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use iaga_types::Location;
+
+    use super::*;
+    use crate::Tuning;
+
+    #[test]
+    fn runs_are_paged_newest_first_across_the_steps_of_their_index() {
+        let folder = tempfile::tempdir().unwrap();
+        let ledger = Ledger::open(&Location::Sqlite(folder.path().join("db")), Tuning::Short).unwrap();
+        let newest_first = [5000, 2049, 2048, 2047, 1025, 1024, 1023, 2, 1];
+        let run =
+            |last_receipt: u64| Run { run_id: last_receipt.to_string(), last_receipt, ..Run::default() };
+        ledger.database.write(|sql| write_runs(sql, newest_first.map(run).into_iter())).unwrap();
+
+        for size in 1..=4 {
+            let mut listed = Vec::new();
+            for _ in newest_first.chunks(size) {
+                let page = ledger.runs(size as u32, listed.last().copied()).unwrap();
+                listed.extend(page.iter().map(|run| run.last_receipt));
+            }
+            assert_eq!(listed, newest_first, "in pages of {size}");
+        }
+    }
 }

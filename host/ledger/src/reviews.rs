@@ -89,7 +89,7 @@ pub fn read_open<'a>(
     sql: Sql<'_>,
     keys: impl Iterator<Item = &'a str>,
 ) -> Result<HashMap<String, OpenReview>> {
-    let query = "SELECT open_key, id, CASE WHEN status = 'approved' THEN document END FROM reviews WHERE open_key IN (ROWS)";
+    let query = "SELECT open_key, id, CASE WHEN status = 'approved' THEN document END FROM reviews WHERE open_key IN ((?))";
     let read = |mut row: Row| {
         let (key, id, approved) = (row.text()?, row.text()?, row.maybe_text()?);
         let approved = approved.map(|text| serde_json::from_str(&text)).transpose()?;

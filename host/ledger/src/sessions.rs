@@ -24,7 +24,7 @@ pub fn read(sql: Sql<'_>, session: &Session) -> Result<SessionState> {
 pub fn read_all<'a>(sql: Sql<'_>, sessions: impl Iterator<Item = &'a Session>) -> Result<States> {
     let mut states: States = sessions.map(|session| (session.clone(), Arc::default())).collect();
     let keys = states.keys().map(|session| values![&session.agent_id, &session.id]).collect();
-    let query = "SELECT agent_id, session_id, plugin, state FROM (VALUES ROWS) AS wanted
+    let query = "SELECT agent_id, session_id, plugin, state FROM (VALUES (?, ?)) AS wanted
         CROSS JOIN session_states WHERE agent_id = column1 AND session_id = column2";
     for mut row in sql.with_rows(query, keys)? {
         let state = states.entry(Session { agent_id: row.text()?, id: row.text()? }).or_default();
@@ -47,7 +47,7 @@ pub fn write_changes(sql: Sql<'_>, stored: &States, current: &States) -> Result<
         set.extend(changed.map(|(plugin, state)| values![agent_id, id, plugin, state.as_slice()]));
     }
     sql.each("DELETE FROM session_states WHERE agent_id = ?1 AND session_id = ?2 AND plugin = ?3", cleared)?;
-    let upsert = "INSERT INTO session_states VALUES ROWS
+    let upsert = "INSERT INTO session_states VALUES (?, ?, ?, ?)
         ON CONFLICT (agent_id, session_id, plugin) DO UPDATE SET state = excluded.state";
     sql.with_rows(upsert, set).map(drop)
 }

@@ -31,9 +31,10 @@ pub enum Mode {
 pub trait Connection: Send {
     /// Runs one statement once for each list of values, in one round trip.
     fn each(&self, sql: &str, values: Vec<Vec<Value>>) -> Result<Vec<Vec<Row>>>;
-    /// How many rows one statement is best given.
-    fn rows_at_once(&self) -> usize {
-        1
+    /// For a statement whose only parameters are one row, as in `VALUES (?, ?)` or `IN ((?))`, and which
+    /// may as well be given a list of rows there.
+    fn with_rows(&self, sql: &str, rows: Vec<Vec<Value>>) -> Result<Vec<Row>> {
+        Ok(self.each(sql, rows)?.into_iter().flatten().collect())
     }
     /// Statements with no values.
     fn script(&self, sql: &str) -> Result<()>;
@@ -49,25 +50,6 @@ pub type Sql<'a> = &'a (dyn Connection + 'static);
 impl dyn Connection {
     pub fn run(&self, sql: &str, values: Vec<Value>) -> Result<()> {
         self.each(sql, vec![values]).map(drop)
-    }
-
-    /// For a statement with `ROWS` where a list of rows goes, as in `VALUES ROWS` or `IN (ROWS)`.
-    pub fn with_rows(&self, sql: &str, rows: Vec<Vec<Value>>) -> Result<Vec<Row>> {
-        let width = rows.first().map_or(0, Vec::len);
-        let row = |nth: usize| {
-            let marks: Vec<_> = (1..=width).map(|column| format!("?{}", nth * width + column)).collect();
-            format!("({})", marks.join(", "))
-        };
-        let (size, mut rows, mut found) = (self.rows_at_once(), rows.into_iter(), Vec::new());
-        // As many full statements as there are, and then one for the rest.
-        for (times, count) in [(rows.len() / size, size), (1, rows.len() % size)] {
-            if times * count > 0 {
-                let sql = sql.replace("ROWS", &(0..count).map(row).collect::<Vec<_>>().join(", "));
-                let values = (0..times).map(|_| rows.by_ref().take(count).flatten().collect()).collect();
-                found.extend(self.each(&sql, values)?.into_iter().flatten());
-            }
-        }
-        Ok(found)
     }
 
     pub fn all<T>(

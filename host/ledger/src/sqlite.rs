@@ -112,7 +112,7 @@ impl Connection for Sqlite {
         if mode == Mode::Write && self.tuning == Tuning::Short {
             self.shorten_log()?;
         }
-        self.script(if mode == Mode::Write { "BEGIN IMMEDIATE" } else { "BEGIN" })
+        (self as Sql<'_>).run(if mode == Mode::Write { "BEGIN IMMEDIATE" } else { "BEGIN" }, values![])
     }
 
     fn is_lost(&self) -> bool {

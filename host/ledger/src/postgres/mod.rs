@@ -97,8 +97,24 @@ impl Connection for Postgres {
     }
 
     /// A statement costs several times what a row does, and each count of rows is prepared apart.
-    fn rows_at_once(&self) -> usize {
-        32
+    fn with_rows(&self, sql: &str, rows: Vec<Vec<Value>>) -> Result<Vec<Row>> {
+        const AT_ONCE: usize = 32;
+        let width = rows.first().map_or(0, Vec::len);
+        let one_row = format!("({})", vec!["?"; width].join(", "));
+        let row = |nth: usize| {
+            let marks: Vec<_> = (1..=width).map(|column| format!("?{}", nth * width + column)).collect();
+            format!("({})", marks.join(", "))
+        };
+        let (mut rows, mut found) = (rows.into_iter(), Vec::new());
+        // As many full statements as there are, and then one for the rest.
+        for (times, count) in [(rows.len() / AT_ONCE, AT_ONCE), (1, rows.len() % AT_ONCE)] {
+            if times * count > 0 {
+                let sql = sql.replace(&one_row, &(0..count).map(row).collect::<Vec<_>>().join(", "));
+                let values = (0..times).map(|_| rows.by_ref().take(count).flatten().collect()).collect();
+                found.extend(self.each(&sql, values)?.into_iter().flatten());
+            }
+        }
+        Ok(found)
     }
 
     fn script(&self, sql: &str) -> Result<()> {
