@@ -6,6 +6,8 @@ use std::net::TcpStream;
 use std::path::Path;
 use std::thread;
 
+use nix::sys::signal::Signal;
+
 use crate::support::*;
 
 /// With one receipt in it.
@@ -42,6 +44,29 @@ fn a_locked_ledger_is_a_refusal() {
     assert_has(sandbox.hook("", bash("ls")).denied(), "locked");
     drop(holder);
     assert_recovers(&sandbox);
+}
+
+#[test]
+fn a_verdict_that_waits_for_the_ledger_holds_up_no_other_connection_and_outlasts_a_shutdown() {
+    let sandbox = used_ledger();
+    let server = sandbox.serve("");
+    server.inspect(&shell("ls"));
+    let holder = rusqlite::Connection::open(sandbox.data.join("ledger.db")).unwrap();
+    holder.execute_batch("BEGIN IMMEDIATE").unwrap();
+    thread::scope(|scope| {
+        let waiting = scope.spawn(|| server.inspect(&shell("ls")));
+        let others = [(); 4].map(|()| Client::new(server.url.trim_start_matches("http://")));
+        for other in &others {
+            let is_second_call = |plugin: &Value| plugin["name"] == "effects" && plugin["calls"] == 2;
+            eventually(|| {
+                other.fetch("/v1/plugins")["plugins"].as_array()?.iter().any(is_second_call).then_some(())
+            });
+        }
+        server.signal(Signal::SIGTERM);
+        drop(holder);
+        assert_eq!(waiting.join().unwrap()["receiptSeq"], 1);
+    });
+    server.stop();
 }
 
 #[test]

@@ -30,12 +30,15 @@ impl Gate {
                 .for_each(|(case, then)| then(Attempt::new(case, &judge, Ending::Deferred)));
             return false;
         };
+        // They are dropped together, and so share a commit.
+        let mut submitted = Vec::new();
         for ((case, then), draft) in cases.into_iter().zip(thens).zip(drafts) {
             let seat = case.visit.seat();
             match seat.try_lock_until(deadline) {
                 Some(mut pending) if pending.as_ref() == Some(&draft.assumed) => {
                     // A panic drops only this one's `then`, and its caller is told of the fault.
-                    catch_unwind(AssertUnwindSafe(|| self.submit(case, draft, &mut pending, then))).ok();
+                    let submit = || self.submit(case, draft, &mut pending, then);
+                    submitted.extend(catch_unwind(AssertUnwindSafe(submit)));
                 }
                 _ => then(Attempt::new(case, &judge, Ending::Deferred)),
             }

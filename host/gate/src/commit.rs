@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::sync_channel;
 
-use iaga_ledger::{Appended, LedgerError};
+use iaga_ledger::{Appended, LedgerError, Submitted};
 use iaga_types::{AuditRow, Request, SessionState};
 
 use crate::case::{Case, Stop};
@@ -66,7 +66,12 @@ impl Gate {
     /// Returns once the receipt is on disk. If it cannot be stored, the verdict is `block`.
     pub fn inspect(&self, request: Request) -> Result<Decision, Refused> {
         self.mend().ok();
-        self.conclude(self.attempt_in_turn(Case::new(self, request, Credential::Local)))
+        self.inspect_for(request, Credential::Local)
+    }
+
+    /// As [`Gate::inspect`], for a caller that a door has let in.
+    pub fn inspect_for(&self, request: Request, credential: Credential) -> Result<Decision, Refused> {
+        self.conclude(self.attempt_in_turn(Case::new(self, request, credential)))
     }
 
     /// For what a tool returned. A result in which no plugin finds or notes anything gets no verdict,
@@ -97,7 +102,7 @@ impl Gate {
     ) {
         let (case, judge) = (Case::new(self, request, credential), self.judge());
         let draft = self.draft(&case, &judge);
-        self.commit(case, &judge, draft, then);
+        drop(self.commit(case, &judge, draft, then));
     }
 
     /// Tries again for as long as that may help.
@@ -156,7 +161,9 @@ impl Gate {
 
     fn commit_and_wait(&self, case: Case, judge: &Judge, draft: Result<Draft, Stop>) -> Attempt {
         let (reply, attempt) = sync_channel(1);
-        self.commit(case, judge, draft, move |attempt| drop(reply.send(attempt)));
+        if let Some(submitted) = self.commit(case, judge, draft, move |attempt| drop(reply.send(attempt))) {
+            submitted.commit_here();
+        }
         attempt.recv().expect("the ledger answers every entry")
     }
 
@@ -180,7 +187,7 @@ impl Gate {
         judge: &Judge,
         draft: Result<Draft, Stop>,
         then: impl FnOnce(Attempt) + Send + 'static,
-    ) {
+    ) -> Option<Submitted<'_>> {
         let seat = case.visit.seat();
         let mut pending = seat.lock();
         let current = draft.and_then(|draft| match case.state(self, &mut pending)? {
@@ -188,9 +195,10 @@ impl Gate {
             state => Ok(Draft { judgement: self.judge_on(&case, judge, &state)?, assumed: state }),
         });
         match current {
-            Ok(draft) => self.submit(case, draft, &mut pending, then),
+            Ok(draft) => return Some(self.submit(case, draft, &mut pending, then)),
             Err(stop) => then(Attempt::new(case, judge, Ending::Stopped(stop))),
         }
+        None
     }
 
     /// The session's lock is held until the entry has its place in the ledger's queue.
@@ -200,13 +208,13 @@ impl Gate {
         Draft { mut judgement, assumed }: Draft,
         pending: &mut PendingState,
         then: impl FnOnce(Attempt) + Send + 'static,
-    ) {
+    ) -> Submitted<'_> {
         judgement.advisory = case.advisory();
         let entry = judgement.entry(&case.request, assumed, self.signer());
         *pending = entry.state.as_ref().map(|state| Arc::clone(&state.after));
         self.ledger.submit(entry, move |appended| {
             then(Attempt { case, generation: judgement.generation, ending: Ending::of(judgement, appended) });
-        });
+        })
     }
 
     fn attempt_alone(&self, case: Case) -> Attempt {

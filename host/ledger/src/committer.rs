@@ -1,54 +1,107 @@
 //! Group commit: the verdicts that arrive during one sync share the next.
 
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
+
+use parking_lot::Mutex;
 
 use crate::append::append;
 use crate::database::Database;
-use crate::{Appended, Entry, Ledger, LedgerError, Result};
+use crate::{Appended, Entry, Ledger, LedgerError, Result, Tuning};
 
 const MAX_BATCH: usize = 256;
 
 type Job = (Entry, Box<dyn FnOnce(Result<Appended>) + Send>);
 
 pub struct Committer {
-    queue: Option<Sender<Job>>,
-    thread: Option<JoinHandle<()>>,
+    queue: Arc<Queue>,
+    /// Only a server has a thread to commit on, and a bell that wakes it.
+    thread: Option<(SyncSender<()>, JoinHandle<()>)>,
 }
+
+struct Queue {
+    database: Arc<Database>,
+    jobs: Mutex<VecDeque<Job>>,
+    /// Held by the thread that commits.
+    turn: Mutex<()>,
+}
+
+/// An entry that has its place in the queue. Dropping this starts its commit.
+#[must_use]
+pub struct Submitted<'a>(&'a Committer);
 
 impl Ledger {
     /// Entries are appended in the order in which they are submitted. `then` is called once this one
-    /// is on disk or never will be, perhaps on the committer's thread, so it must be quick.
-    pub fn submit(&self, entry: Entry, then: impl FnOnce(Result<Appended>) + Send + 'static) {
-        let Some(Committer { queue: Some(queue), .. }) = &self.committer else {
-            return then(self.exclusively(|ledger| ledger.append(entry)));
-        };
-        if let Err(unsent) = queue.send((entry, Box::new(then))) {
-            let (_, then) = unsent.0;
-            then(Err(LedgerError::WriterFailed));
+    /// is on disk or never will be, perhaps on another thread, so it must be quick.
+    pub fn submit(
+        &self,
+        entry: Entry,
+        then: impl FnOnce(Result<Appended>) + Send + 'static,
+    ) -> Submitted<'_> {
+        self.committer.queue.jobs.lock().push_back((entry, Box::new(then)));
+        Submitted(&self.committer)
+    }
+}
+
+impl Submitted<'_> {
+    /// For a caller that would only wait. Waking another thread, and being woken by it, takes longer.
+    pub fn commit_here(self) {
+        self.0.queue.commit_next();
+    }
+}
+
+impl Drop for Submitted<'_> {
+    fn drop(&mut self) {
+        let Committer { queue, thread } = self.0;
+        match thread {
+            _ if queue.is_empty() => {}
+            Some((bell, _)) => drop(bell.try_send(())),
+            None => queue.commit_all(),
         }
     }
 }
 
 impl Committer {
-    pub fn start(database: Arc<Database>) -> Result<Self> {
-        let (queue, jobs) = channel();
-        let thread = thread::Builder::new().name("committer".to_owned()).spawn(move || {
-            while let Ok(first) = jobs.recv() {
-                commit(&database, [first].into_iter().chain(jobs.try_iter()).take(MAX_BATCH));
-            }
-        });
-        let thread = thread.map_err(|error| LedgerError::Unavailable(error.to_string()))?;
-        Ok(Self { queue: Some(queue), thread: Some(thread) })
+    pub fn start(database: Arc<Database>, tuning: Tuning) -> Result<Self> {
+        let queue = Arc::new(Queue { database, jobs: Mutex::default(), turn: Mutex::default() });
+        let start = || {
+            let (queue, (bell, rings)) = (Arc::clone(&queue), sync_channel(1));
+            let work = move || rings.iter().for_each(|()| queue.commit_all());
+            thread::Builder::new().name("committer".to_owned()).spawn(work).map(|thread| (bell, thread))
+        };
+        let thread = (tuning == Tuning::Server).then(start).transpose();
+        Ok(Self { thread: thread.map_err(|error| LedgerError::Unavailable(error.to_string()))?, queue })
     }
 }
 
 impl Drop for Committer {
     fn drop(&mut self) {
-        self.queue = None;
-        self.thread.take().map(JoinHandle::join);
+        if let Some((bell, thread)) = self.thread.take() {
+            drop(bell);
+            thread.join().ok();
+        }
+    }
+}
+
+impl Queue {
+    fn is_empty(&self) -> bool {
+        self.jobs.lock().is_empty()
+    }
+
+    fn commit_all(&self) {
+        while !self.is_empty() {
+            self.commit_next();
+        }
+    }
+
+    fn commit_next(&self) {
+        let _turn = self.turn.lock();
+        if !self.is_empty() {
+            commit(&self.database, std::iter::from_fn(|| self.jobs.lock().pop_front()).take(MAX_BATCH));
+        }
     }
 }
 

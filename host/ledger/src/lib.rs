@@ -34,6 +34,7 @@ mod tallies;
 use std::sync::Arc;
 
 pub use append::{Appended, Document, Entry, StateChange};
+pub use committer::Submitted;
 pub use cost::{CostGroup, CostRow, CostSummary};
 pub use counts::{Counts, Facet, Tallies};
 pub use database::{Lead, Tuning};
@@ -53,8 +54,7 @@ use database::Database;
 
 pub struct Ledger {
     database: Arc<Database>,
-    /// Only a server has verdicts to group.
-    committer: Option<Committer>,
+    committer: Committer,
 }
 
 impl Ledger {
@@ -62,8 +62,7 @@ impl Ledger {
     pub fn open(location: &Location, tuning: Tuning) -> Result<Self> {
         let failed = |cause| LedgerError::Open { location: location.clone(), cause: Box::new(cause) };
         let database = Arc::new(Database::open(location, tuning).map_err(failed)?);
-        let committer = (tuning == Tuning::Server).then(|| Committer::start(Arc::clone(&database)));
-        Ok(Self { committer: committer.transpose()?, database })
+        Ok(Self { committer: Committer::start(Arc::clone(&database), tuning)?, database })
     }
 
     /// For a server to call often, off the verdicts' path.

@@ -9,6 +9,7 @@ use iaga_outbox::Outbox;
 use iaga_types::Request;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use tokio::runtime::Handle;
 
 use crate::auth::Caller;
 use crate::error::Result;
@@ -22,16 +23,18 @@ pub struct App {
     pub outbox: Outbox,
     pub gate: Arc<Gate>,
     pub settings: ServerSettings,
+    /// The one whose threads do the work that blocks, whichever lane asks for it.
+    pub runtime: Handle,
     judging: Judging,
 }
 
 pub type Shared = axum::extract::State<Arc<App>>;
 
 impl App {
-    pub fn new(gate: Gate, settings: ServerSettings) -> std::io::Result<Arc<Self>> {
+    pub fn new(gate: Gate, settings: ServerSettings, runtime: Handle) -> std::io::Result<Arc<Self>> {
         let gate = Arc::new(gate);
-        let judging = Judging::start(Arc::clone(&gate))?;
-        Ok(Arc::new(Self { outbox: Outbox::start(&gate, &settings)?, gate, settings, judging }))
+        let judging = Judging::start(Arc::clone(&gate), runtime.clone())?;
+        Ok(Arc::new(Self { outbox: Outbox::start(&gate, &settings)?, gate, settings, runtime, judging }))
     }
 
     /// For work that waits on the database or runs a plugin.
@@ -40,7 +43,7 @@ impl App {
         work: impl FnOnce(&Gate) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let gate = Arc::clone(&self.gate);
-        tokio::task::spawn_blocking(move || work(&gate)).await?
+        self.runtime.spawn_blocking(move || work(&gate)).await?
     }
 
     /// Calls a plugin's tool.

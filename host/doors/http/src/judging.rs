@@ -1,17 +1,21 @@
 //! Takes requests to the gate on a thread for each core. None of them waits for a commit.
+//! A request that is the only one, and has a lane, is judged and committed there.
 
 use std::num::NonZero;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use iaga_gate::{Attempt, Credential, Decision, Gate};
 use iaga_types::Request;
 use parking_lot::{Condvar, Mutex, MutexGuard};
+use tokio::runtime::Handle;
 use tokio::sync::{Semaphore, oneshot};
 
 use crate::error::{ApiError, Result};
+use crate::lanes::Worker;
 use crate::queue::{Queue, Waiting};
 
 /// Requests that conflicted with another writer or left their batch, and are judged again at once.
@@ -26,7 +30,13 @@ pub struct Judging {
     threads: Vec<JoinHandle<()>>,
     extra_threads: Arc<Semaphore>,
     repeats: Arc<Semaphore>,
+    under_way: AtomicUsize,
+    /// The server's own, whose limit on threads holds for lanes too.
+    runtime: Handle,
 }
+
+/// Counts a request until it is answered, or its caller hangs up.
+struct UnderWay<'a>(&'a AtomicUsize);
 
 struct Shared {
     gate: Arc<Gate>,
@@ -35,7 +45,7 @@ struct Shared {
 }
 
 impl Judging {
-    pub fn start(gate: Arc<Gate>) -> std::io::Result<Self> {
+    pub fn start(gate: Arc<Gate>, runtime: Handle) -> std::io::Result<Self> {
         let shared = Arc::new(Shared { gate, queue: Mutex::new(Queue::new()), changed: Condvar::new() });
         let start = |_| {
             let shared = Arc::clone(&shared);
@@ -45,16 +55,23 @@ impl Judging {
         let threads = (0..cores.min(MAX_THREADS)).map(start).collect::<std::io::Result<_>>()?;
         let [extra_threads, repeats] =
             [MAX_THREADS, MAX_REPEATS].map(|count| Arc::new(Semaphore::new(count)));
-        Ok(Self { shared, threads, extra_threads, repeats })
+        Ok(Self { shared, threads, extra_threads, repeats, under_way: AtomicUsize::new(0), runtime })
     }
 
     pub async fn decide(&self, request: Request, credential: Credential) -> Result<Decision> {
+        let (others, _counted) = (self.under_way.fetch_add(1, Relaxed), UnderWay(&self.under_way));
+        if others == 0
+            && let Some(lane) = Worker::current()
+        {
+            let gate = Arc::clone(&self.shared.gate);
+            return Ok(lane.run(move || gate.inspect_for(request, credential)).await.ok_or_else(fault)??);
+        }
         let attempt = self.attempt(request, credential).await?;
         if attempt.is_recorded() {
             return Ok(self.shared.gate.conclude(attempt)?);
         }
         let (gate, turn) = (Arc::clone(&self.shared.gate), Arc::clone(&self.repeats).acquire_owned().await);
-        let repeated = tokio::task::spawn_blocking(move || {
+        let repeated = self.runtime.spawn_blocking(move || {
             let _turn = turn;
             gate.conclude(attempt)
         });
@@ -67,9 +84,7 @@ impl Judging {
         self.shared.changed.notify_one();
         loop {
             match tokio::time::timeout(PATIENCE, &mut attempt).await {
-                Ok(attempt) => {
-                    return attempt.map_err(|_| ApiError::internal("the guard failed while it judged"));
-                }
+                Ok(attempt) => return attempt.map_err(|_| fault()),
                 Err(_) => self.help_if_stuck(),
             }
         }
@@ -96,6 +111,12 @@ impl Drop for Judging {
         self.shared.queue.lock().is_closed = true;
         self.shared.changed.notify_all();
         self.threads.drain(..).for_each(|thread| drop(thread.join()));
+    }
+}
+
+impl Drop for UnderWay<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Relaxed);
     }
 }
 
@@ -133,4 +154,8 @@ impl Shared {
         }
         true
     }
+}
+
+fn fault() -> ApiError {
+    ApiError::internal("the guard failed while it judged")
 }

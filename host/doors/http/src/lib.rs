@@ -7,6 +7,7 @@ mod csv;
 mod error;
 mod extract;
 mod judging;
+mod lanes;
 mod openapi;
 mod origin;
 mod queue;
@@ -26,6 +27,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::Notify;
 
 use app::App;
+use lanes::Lanes;
 
 /// How long the requests under way get to finish after a signal.
 const GRACE: Duration = Duration::from_secs(5);
@@ -50,19 +52,26 @@ impl Server {
             .enable_all()
             .build()?;
         // It is dropped last, off the runtime, since that waits for its threads.
-        let app = App::new(gate, self.settings)?;
-        let served = runtime.block_on(serve(self.listener, Arc::clone(&app), ready));
+        let app = App::new(gate, self.settings, runtime.handle().clone())?;
+        let lanes = Lanes::start()?;
+        let served = runtime.block_on(serve(self.listener, Arc::clone(&app), &lanes, ready));
+        drop(lanes);
         runtime.shutdown_timeout(GRACE);
         served
     }
 }
 
-async fn serve(listener: TcpListener, app: Arc<App>, ready: impl FnOnce(SocketAddr)) -> io::Result<()> {
+async fn serve(
+    listener: TcpListener,
+    app: Arc<App>,
+    lanes: &Lanes,
+    ready: impl FnOnce(SocketAddr),
+) -> io::Result<()> {
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
     let router = routes::router(Arc::clone(&app));
     ready(listener.local_addr()?);
     let (listener, stopping) = (tokio::net::TcpListener::from_std(listener)?, Notify::new());
-    let drained = connections::serve(listener, router, stopping.notified());
+    let drained = connections::serve(listener, router, lanes, stopping.notified());
     let out_of_time = async {
         tokio::select! { _ = interrupt.recv() => {}, _ = terminate.recv() => {} }
         tracing::info!("shutting down");

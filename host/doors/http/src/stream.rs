@@ -31,7 +31,7 @@ pub fn streamed<T>(
     write: impl FnOnce(&Gate, &mut dyn Write) -> io::Result<()> + Send + 'static,
 ) -> Shaped<T> {
     let (sender, receiver) = channel(2);
-    tokio::spawn(async move {
+    app.runtime.clone().spawn(async move {
         let mut out = BufWriter::with_capacity(CHUNK_BYTES, Chunks(sender.clone()));
         let written =
             tokio::task::spawn_blocking(move || write(&app.gate, &mut out).and_then(|()| out.flush()));
