@@ -69,7 +69,7 @@ impl Gate {
         self.inspect_for(request, Credential::Local)
     }
 
-    /// As [`Gate::inspect`], for a caller that a door has let in.
+    /// For a server, which has let the caller in, and calls [`Gate::mend`] by itself.
     pub fn inspect_for(&self, request: Request, credential: Credential) -> Result<Decision, Refused> {
         self.conclude(self.attempt_in_turn(Case::new(self, request, credential)))
     }
@@ -102,7 +102,9 @@ impl Gate {
     ) {
         let (case, judge) = (Case::new(self, request, credential), self.judge());
         let draft = self.draft(&case, &judge);
-        drop(self.commit(case, &judge, draft, then));
+        let submitted = self.commit(case, &judge, draft, then);
+        // That leaves the commit to the ledger's thread.
+        drop(submitted);
     }
 
     /// Tries again for as long as that may help.

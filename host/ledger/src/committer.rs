@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::{SyncSender, sync_channel};
+use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
 use std::thread::{self, JoinHandle};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::append::append;
 use crate::database::Database;
@@ -49,17 +49,16 @@ impl Ledger {
 impl Submitted<'_> {
     /// For a caller that would only wait. Waking another thread, and being woken by it, takes longer.
     pub fn commit_here(self) {
-        self.0.queue.commit_next();
+        if let Some(turn) = self.0.queue.turn.try_lock() {
+            self.0.queue.commit_next(turn);
+        }
     }
 }
 
 impl Drop for Submitted<'_> {
     fn drop(&mut self) {
-        let Committer { queue, thread } = self.0;
-        match thread {
-            _ if queue.is_empty() => {}
-            Some((bell, _)) => drop(bell.try_send(())),
-            None => queue.commit_all(),
+        if !self.0.queue.is_empty() && !self.0.wake_thread() {
+            self.0.queue.commit_all();
         }
     }
 }
@@ -74,6 +73,11 @@ impl Committer {
         };
         let thread = (tuning == Tuning::Server).then(start).transpose();
         Ok(Self { thread: thread.map_err(|error| LedgerError::Unavailable(error.to_string()))?, queue })
+    }
+
+    /// Returns false if there is none.
+    fn wake_thread(&self) -> bool {
+        self.thread.as_ref().is_some_and(|(bell, _)| bell.try_send(()) != Err(TrySendError::Disconnected(())))
     }
 }
 
@@ -93,12 +97,11 @@ impl Queue {
 
     fn commit_all(&self) {
         while !self.is_empty() {
-            self.commit_next();
+            self.commit_next(self.turn.lock());
         }
     }
 
-    fn commit_next(&self) {
-        let _turn = self.turn.lock();
+    fn commit_next(&self, _turn: MutexGuard<'_, ()>) {
         if !self.is_empty() {
             commit(&self.database, std::iter::from_fn(|| self.jobs.lock().pop_front()).take(MAX_BATCH));
         }

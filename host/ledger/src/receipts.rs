@@ -43,26 +43,24 @@ pub enum Verification {
 impl Ledger {
     /// Newest first. `before` is a `last_receipt`.
     pub fn runs(&self, limit: u32, before: Option<u64>) -> Result<Vec<Run>> {
-        // The index of runs holds only this quotient.
+        // The index that `0004.sql` makes holds only this quotient.
         let conditions = Conditions::default()
             .and("last_receipt < ?", before)
             .and("last_receipt / 1024 <= ?", before.map(|id| id / 1024));
-        self.runs_where(conditions, "last_receipt / 1024 DESC, last_receipt", limit)
+        self.runs_where(conditions, "last_receipt / 1024 DESC, last_receipt DESC", limit)
     }
 
     /// The newest runs that are sessions.
     pub fn sessions(&self, agent_id: Option<&str>, session_id: Option<&str>, limit: u32) -> Result<Vec<Run>> {
         let conditions =
             Conditions::default().and("session_id > ?", Some("")).and("session_id = ?", session_id);
-        self.runs_where(conditions.and("agent_id = ?", agent_id), "last_receipt", limit)
+        self.runs_where(conditions.and("agent_id = ?", agent_id), "last_receipt DESC", limit)
     }
 
     fn runs_where(&self, mut conditions: Conditions, order: &str, limit: u32) -> Result<Vec<Run>> {
         conditions.values.push(u64::from(limit).into());
-        let query = format!(
-            "SELECT * FROM runs {conditions} ORDER BY {order} DESC LIMIT ?{}",
-            conditions.values.len()
-        );
+        let query =
+            format!("SELECT * FROM runs {conditions} ORDER BY {order} LIMIT ?{}", conditions.values.len());
         self.database.read(|sql| sql.all(&query, conditions.values, run))
     }
 

@@ -24,7 +24,7 @@ pub async fn serve(mut listener: TcpListener, router: Router, lanes: &Lanes, sto
         tokio::select! {
             (stream, _) = Listener::accept(&mut listener) => {
                 let (router, has_stopped) = (router.clone(), has_stopped.clone());
-                match lanes.reserve() {
+                match lanes.free() {
                     Some(lane) => lane.serve(adopt(stream.into_std(), router, has_stopped)),
                     None => drop(tokio::spawn(answer(stream, router, has_stopped))),
                 }

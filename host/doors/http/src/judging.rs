@@ -35,7 +35,7 @@ pub struct Judging {
     runtime: Handle,
 }
 
-/// Counts a request until it is answered, or its caller hangs up.
+/// Counts a request until it is answered or dropped.
 struct UnderWay<'a>(&'a AtomicUsize);
 
 struct Shared {

@@ -9,9 +9,10 @@ use std::thread::{self, JoinHandle};
 
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
-use tokio::sync::{Mutex, OwnedMutexGuard, oneshot};
+use tokio::sync::oneshot;
 
-/// Under load, connections that share threads are served faster: eight lanes cost 4% of the verdicts.
+/// Few, since under load the connections that share threads cost less. The second serves a client whose
+/// last connection has not closed yet.
 const LANES: usize = 2;
 
 enum Order {
@@ -26,27 +27,24 @@ tokio::task_local! {
 /// Dropping it ends its threads, and closes their connections.
 pub struct Lanes(Vec<Lane>);
 
-struct Lane {
+pub struct Lane {
     runtime: Handle,
+    /// Its connection and that connection's work each hold a clone.
     worker: Worker,
-    taken: Arc<Mutex<()>>,
     thread: Option<JoinHandle<()>>,
 }
 
-/// A lane that is kept for one connection.
-pub struct Reserved<'a>(&'a Lane, OwnedMutexGuard<()>);
-
 /// Runs work that blocks on a lane's thread.
 #[derive(Clone)]
-pub struct Worker(UnboundedSender<Order>);
+pub struct Worker(Arc<UnboundedSender<Order>>);
 
 impl Lanes {
     pub fn start() -> io::Result<Self> {
         (0..LANES).map(|_| Lane::start()).collect::<io::Result<_>>().map(Self)
     }
 
-    pub fn reserve(&self) -> Option<Reserved<'_>> {
-        self.0.iter().find_map(|lane| Some(Reserved(lane, Arc::clone(&lane.taken).try_lock_owned().ok()?)))
+    pub fn free(&self) -> Option<&Lane> {
+        self.0.iter().find(|lane| Arc::strong_count(&lane.worker.0) == 1)
     }
 }
 
@@ -60,7 +58,11 @@ impl Lane {
                 catch_unwind(AssertUnwindSafe(work)).ok();
             }
         })?;
-        Ok(Self { runtime: handle, worker: Worker(sender), taken: Arc::default(), thread: Some(thread) })
+        Ok(Self { runtime: handle, worker: Worker(Arc::new(sender)), thread: Some(thread) })
+    }
+
+    pub fn serve(&self, connection: impl Future<Output = ()> + Send + 'static) {
+        self.runtime.spawn(CURRENT.scope(self.worker.clone(), connection));
     }
 }
 
@@ -68,16 +70,6 @@ impl Drop for Lane {
     fn drop(&mut self) {
         self.worker.0.send(Order::Stop).ok();
         self.thread.take().map(JoinHandle::join);
-    }
-}
-
-impl Reserved<'_> {
-    pub fn serve(self, connection: impl Future<Output = ()> + Send + 'static) {
-        let Self(lane, taken) = self;
-        lane.runtime.spawn(CURRENT.scope(lane.worker.clone(), async move {
-            let _taken = taken;
-            connection.await;
-        }));
     }
 }
 
@@ -89,8 +81,12 @@ impl Worker {
 
     /// `None` if it panics.
     pub async fn run<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
-        let (reply, value) = oneshot::channel();
-        self.0.send(Order::Run(Box::new(move || drop(reply.send(work()))))).ok()?;
+        let ((reply, value), busy) = (oneshot::channel(), self.clone());
+        let work = move || {
+            let _busy = busy;
+            reply.send(work()).ok();
+        };
+        self.0.send(Order::Run(Box::new(work))).ok()?;
         value.await.ok()
     }
 }

@@ -99,8 +99,9 @@ impl Connection for Postgres {
     /// A statement costs several times what a row does, and each count of rows is prepared apart.
     fn with_rows(&self, sql: &str, rows: Vec<Vec<Value>>) -> Result<Vec<Row>> {
         const AT_ONCE: usize = 32;
-        let width = rows.first().map_or(0, Vec::len);
+        let Some(width) = rows.first().map(Vec::len) else { return Ok(Vec::new()) };
         let one_row = format!("({})", vec!["?"; width].join(", "));
+        debug_assert!(sql.contains(&one_row), "{one_row} is not in {sql}");
         let row = |nth: usize| {
             let marks: Vec<_> = (1..=width).map(|column| format!("?{}", nth * width + column)).collect();
             format!("({})", marks.join(", "))
