@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
 
 use iaga_kernel::Kernel;
 use iaga_ledger::{Ledger, LedgerError, Reload, StoredRules};
 use iaga_receipts::Signer;
+use iaga_types::ActionType;
 use parking_lot::{Mutex, RwLock};
 
 use crate::advisor::Advisor;
@@ -37,6 +39,29 @@ impl Gate {
         let (ledger, kernel) = (setup.open_ledger()?, setup.kernel()?);
         // The rules come first, so that a reload in between is noticed.
         let stored = ledger.rules()?;
+        let plugins = Arc::new(PluginSet::load_into(&kernel, &setup)?);
+        Self::of_parts(setup, ledger, stored, kernel, plugins)
+    }
+
+    /// For a process that judges one action and ends, and so has no reload to follow. A second thread
+    /// prepares the action's plugins while the ledger is opened.
+    pub fn open_for_action(setup: Setup, kind: ActionType) -> Result<Self, GateError> {
+        let kernel = setup.kernel()?;
+        let plugins = Arc::new(PluginSet::load_into(&kernel, &setup)?);
+        let ahead = Arc::clone(&plugins);
+        thread::Builder::new().spawn(move || ahead.prepare_ahead(kind)).ok();
+        let ledger = setup.open_ledger()?;
+        let stored = ledger.rules()?;
+        Self::of_parts(setup, ledger, stored, kernel, plugins)
+    }
+
+    fn of_parts(
+        setup: Setup,
+        ledger: Ledger,
+        stored: StoredRules,
+        kernel: Arc<Kernel>,
+        plugins: Arc<PluginSet>,
+    ) -> Result<Self, GateError> {
         let signer = setup.signer()?;
         if setup.door != Door::Hook
             && let Some(other) = ledger.stray_key(signer.public())?
@@ -47,7 +72,6 @@ impl Gate {
                 signer.public().id()
             );
         }
-        let plugins = Arc::new(PluginSet::load_into(&kernel, &setup)?);
         plugins.keep_for_replay(&setup, &ledger)?;
         Ok(Self {
             judge: RwLock::new(Arc::new(Judge::new(&setup, Some(&ledger), plugins, stored)?)),

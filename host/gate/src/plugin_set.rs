@@ -121,9 +121,9 @@ impl PluginSet {
         lost.map_or(Ok(()), |plugin| Err(named(plugin, LoadError::new(&plugin.path, problem)).into()))
     }
 
-    /// For a second thread, while an action is judged. It starts from the last plugin, and leaves
+    /// For a second thread, ahead of an action. It starts from the last plugin, and leaves
     /// any failure for the verdict to meet.
-    pub fn prepare_ahead(&self, kind: ActionType) {
+    pub(crate) fn prepare_ahead(&self, kind: ActionType) {
         for plugin in
             self.snapshot.plugins().iter().rev().filter(|plugin| plugin.always_applies_to(kind.as_str()))
         {

@@ -15,7 +15,7 @@ use serde_json::Value;
 
 use crate::answer::{self, Ruling};
 use crate::call::Caller;
-use crate::{Agent, Call, remote};
+use crate::{Agent, Call, remote, tools};
 
 const MAX_INPUT_BYTES: u64 = 16 << 20;
 /// Well below the time-out that `hooks install` sets, and below the common 10 seconds.
@@ -82,14 +82,13 @@ fn rule(agent: Agent, setup: Setup, caller: &OnceLock<Caller>) -> Result<Ruling,
         }
         return remote::ask(&base_url, &call.into_request(&setup.own_files(None))?);
     }
+    let gate = match call.result {
+        Some(_) => Gate::open(setup)?,
+        None => Gate::open_for_action(setup, tools::action_type(&call.tool))?,
+    };
     // The process ends with the ruling, and unmapping plugins one by one would only delay that.
-    let gate = ManuallyDrop::new(Gate::open(setup)?);
-    let plugins = Arc::clone(&gate.judge().plugins);
-    let request = call.into_request(&gate.setup.own_files(Some(&plugins)))?;
-    if request.result.is_none() {
-        let kind = request.action.kind;
-        thread::Builder::new().spawn(move || plugins.prepare_ahead(kind)).ok();
-    }
+    let gate = ManuallyDrop::new(gate);
+    let request = call.into_request(&gate.setup.own_files(Some(&gate.judge().plugins)))?;
     let decision =
         if request.result.is_some() { gate.screen(request)? } else { Some(gate.inspect(request)?) };
     let (decision, findings) = decision
