@@ -37,6 +37,19 @@ fn a_disk_that_takes_no_more_is_a_refusal() {
 }
 
 #[test]
+fn a_limit_on_data_size_is_not_used_up_by_memory_that_is_only_reserved() {
+    let sandbox = used_ledger();
+    // Each is a little over a size that the allocator might reserve at once.
+    for mib in [128 + 5, 256 + 5, 1024 + 5] {
+        let limited =
+            format!("-c 'ulimit -d {}; exec {} hook claude-code'", mib << 10, env!("CARGO_BIN_EXE_iaga"));
+        let ran =
+            Ran::of(&mut sandbox.program("/bin/sh".as_ref(), &limited), bash("ls").to_string().as_bytes());
+        assert_eq!(ran.ok(), "", "{mib} MiB");
+    }
+}
+
+#[test]
 fn a_locked_ledger_is_a_refusal() {
     let sandbox = used_ledger();
     let holder = rusqlite::Connection::open(sandbox.data.join("ledger.db")).unwrap();

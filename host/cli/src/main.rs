@@ -105,7 +105,6 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    memory::configure();
     let Arguments { db, command } = Arguments::parse();
     let command = command.unwrap_or(Command::Serve(serve::Arguments::default()));
     if !matches!(command, Command::Hook(_)) {
