@@ -9,6 +9,7 @@ use cargo_metadata::Metadata;
 use iaga_receipts::digest;
 use iaga_workshop::{rust, sbom};
 
+use crate::hook_order;
 use crate::process::{cargo, run};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -21,14 +22,10 @@ const COMPLETIONS: [(&str, &str); 3] = [("bash", "iaga.bash"), ("zsh", "_iaga"),
 pub fn build(workspace: &Metadata) -> Result<()> {
     let host = run(Command::new("rustc").args(["--print", "host-tuple"]))?;
     let (host, target) = (host.trim(), workspace.target_directory.as_std_path());
-    run(cargo().args(["build", "--locked", "--release"]))?;
-
     let (name, staging) = (format!("iaga-{VERSION}-{host}"), tempfile::tempdir()?);
     let folder = staging.path().join(&name);
     fs::create_dir(&folder)?;
-    for binary in BINARIES {
-        copy(&target.join("release").join(binary), &folder)?;
-    }
+    write_binaries(host, target, &folder)?;
     copy(Path::new("LICENSE"), &folder)?;
     write_completions(&folder.join("iaga"), &folder.join("completions"))?;
     write_sboms(host, &folder.join("sbom"))?;
@@ -40,6 +37,17 @@ pub fn build(workspace: &Metadata) -> Result<()> {
     write_checksums(&output, &[archive.as_str()], &format!("{archive}.sha256"))?;
     println!("{}", output.join(archive).display());
     Ok(())
+}
+
+fn write_binaries(host: &str, target: &Path, folder: &Path) -> Result<()> {
+    let mut plain = BINARIES.to_vec();
+    if host == hook_order::HOST {
+        hook_order::build(target, &folder.join("iaga"))?;
+        plain.retain(|binary| *binary != "iaga");
+    }
+    let chosen = plain.iter().map(|binary| format!("--bin={binary}"));
+    run(cargo().args(["build", "--locked", "--release"]).args(chosen))?;
+    plain.iter().try_for_each(|binary| copy(&target.join("release").join(binary), folder))
 }
 
 fn write_completions(iaga: &Path, folder: &Path) -> Result<()> {

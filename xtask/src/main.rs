@@ -7,6 +7,7 @@ mod deny;
 mod deploy;
 mod dist;
 mod features;
+mod hook_order;
 mod interop;
 mod languages;
 mod layers;
