@@ -10,25 +10,14 @@ use iaga_plugin_sdk::{
 };
 use serde_json::json;
 
-/// `#` stands for the policy's number, so that no two are the same.
-const CONDITIONS: [&str; 10] = [
-    r#"action.kind == "shell" and contains(action.payload.command, "terraform destroy #")"#,
-    r#"action.kind == "http" and url_host(action.payload.url) == "blocked-#.example.com""#,
-    r#"agent.id == "agent-#" and risk.score > 40"#,
-    r#"action.tool_name in ["deploy_#", "release_#", "rollback_#"]"#,
-    r#"glob(effects.changes, "generated_#/**")"#,
-    r#"action.url.host not in workspace.allowlist and secret_ref(action.payload) and risk.score < 9#"#,
-    r#"action.payload.timeout and action.payload.timeout > 90000#"#,
-    r#"starts_with(lower(action.payload.command), "sudo tool-# ")"#,
-    r#"usage.session_cost_usd > budget.limit or risk.score > 95.#"#,
-    r#"action.kind == "db_query" and contains(lower(action.payload.query), "drop table t#")"#,
-];
+/// One on each line. `#` stands for the policy's number, so that no two are the same.
+const CONDITIONS: &str = include_str!("conditions.txt");
 
 fn main() -> Result<()> {
     let input = input();
     println!("policies    verdict       load");
     for count in [0, 10, 100, 1_000] {
-        let source: String = (0..count).map(policy).collect();
+        let source: String = CONDITIONS.lines().cycle().take(count).enumerate().map(policy).collect();
         let load = || Dictum::new(Settings { source: Some(source.clone()), file: None });
         let dictum = load()?;
         assert!(dictum.inspect(&input)?.findings.is_empty());
@@ -39,8 +28,8 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-fn policy(number: usize) -> String {
-    let when = CONDITIONS[number % CONDITIONS.len()].replace('#', &number.to_string());
+fn policy((number, condition): (usize, &str)) -> String {
+    let when = condition.replace('#', &number.to_string());
     format!("policy \"p{number}\" {{\n  when {when}\n  then block, reason=\"not in this workspace\"\n}}\n")
 }
 
