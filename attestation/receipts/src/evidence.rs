@@ -16,7 +16,8 @@ pub const FORMAT: &str = "iaga-evidence-1";
 
 /// Lines are checked this many at a time, on all cores.
 const BATCH_LINES: usize = 2048;
-const BATCH_BYTES: usize = 16 << 20;
+/// Lines of hashes are long. A check of only the newest receipts reads them for the whole log.
+const BATCH_BYTES: usize = 4 << 20;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Header {
