@@ -17,6 +17,12 @@ fn used_ledger() -> Sandbox {
     sandbox
 }
 
+/// A hook on `ls`, in a shell that has run `limits`.
+fn hook_under(sandbox: &Sandbox, limits: &str) -> Ran {
+    let limited = format!("-c '{limits}; exec {} hook claude-code'", env!("CARGO_BIN_EXE_iaga"));
+    Ran::of(&mut sandbox.program("/bin/sh".as_ref(), &limited), bash("ls").to_string().as_bytes())
+}
+
 #[track_caller]
 fn assert_recovers(sandbox: &Sandbox) {
     sandbox.expect("", &[("ls", "pass")]);
@@ -27,10 +33,7 @@ fn assert_recovers(sandbox: &Sandbox) {
 #[test]
 fn a_disk_that_takes_no_more_is_a_refusal() {
     let sandbox = used_ledger();
-    let limited =
-        format!("-c 'trap \"\" XFSZ; ulimit -f 0; exec {} hook claude-code'", env!("CARGO_BIN_EXE_iaga"));
-    let answer =
-        Ran::of(&mut sandbox.program("/bin/sh".as_ref(), &limited), bash("ls").to_string().as_bytes()).json();
+    let answer = hook_under(&sandbox, "trap \"\" XFSZ; ulimit -f 0").json();
     assert_eq!(answer["hookSpecificOutput"]["permissionDecision"], "deny");
     assert_has(&answer, "disk");
     assert_recovers(&sandbox);
@@ -41,10 +44,7 @@ fn a_limit_on_data_size_is_not_used_up_by_memory_that_is_only_reserved() {
     let sandbox = used_ledger();
     // Each is a little over a size that the allocator might reserve at once.
     for mib in [128 + 5, 256 + 5, 1024 + 5] {
-        let limited =
-            format!("-c 'ulimit -d {}; exec {} hook claude-code'", mib << 10, env!("CARGO_BIN_EXE_iaga"));
-        let ran =
-            Ran::of(&mut sandbox.program("/bin/sh".as_ref(), &limited), bash("ls").to_string().as_bytes());
+        let ran = hook_under(&sandbox, &format!("ulimit -d {}", mib << 10));
         assert_eq!(ran.ok(), "", "{mib} MiB");
     }
 }

@@ -7,13 +7,11 @@ use cargo_metadata::Metadata;
 
 use crate::postgres::Cluster;
 use crate::process::{cargo, show};
-use crate::tools::install_packages;
+use crate::tools::install_if_missing;
 
 /// `options` are the script's.
 pub fn run(workspace: &Metadata, with_postgres: bool, options: &[String]) -> Result<()> {
-    if Command::new("wrk").arg("--version").output().is_err() {
-        install_packages(&["wrk"])?;
-    }
+    install_if_missing("wrk")?;
     let packages = ["iaga", "iaga-sentinel-verify", "iaga-floor"].map(|name| format!("--package={name}"));
     show(cargo().args(["build", "--locked", "--release"]).args(packages))?;
     let cluster = with_postgres.then(Cluster::start).transpose()?;

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
 use crate::process::{cargo, command_of, run};
-use crate::tools::install_packages;
+use crate::tools::install_if_missing;
 
 /// The platform on which Rust links with LLD.
 pub const HOST: &str = "x86_64-unknown-linux-gnu";
@@ -39,9 +39,7 @@ pub fn build(target: &Path, output: &Path) -> Result<()> {
 
 /// Callgrind's profiles of hooks on a sample of the cases, which are judged and never run.
 fn trace_hooks(iaga: &Path, folder: &Path) -> Result<String> {
-    if Command::new("valgrind").arg("--version").output().is_err() {
-        install_packages(&["valgrind"])?;
-    }
+    install_if_missing("valgrind")?;
     let (home, call_file, profile) = (folder.join("home"), folder.join("call"), folder.join("profile"));
     let project = home.join("app");
     fs::create_dir_all(&project)?;

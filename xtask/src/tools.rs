@@ -32,6 +32,14 @@ pub fn install_packages(names: &[&str]) -> Result<()> {
     run(apt().args(["install", "--no-install-recommends"]).args(names)).map(drop)
 }
 
+/// For a program whose package has the same name.
+pub fn install_if_missing(program: &str) -> Result<()> {
+    if Command::new(program).arg("--version").output().is_err() {
+        install_packages(&[program])?;
+    }
+    Ok(())
+}
+
 /// Installs a package of conda-forge's. Returns its folder of programs.
 pub fn conda_programs(package: &str) -> Result<PathBuf> {
     let prefix = cache_folder()?.join("tools").join(package.replace('=', "-"));
